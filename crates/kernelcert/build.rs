@@ -5,12 +5,12 @@ use std::{env, fs, io, path::PathBuf};
 
 fn main() -> io::Result<()> {
     let package = PathBuf::from(env::var_os("CARGO_MANIFEST_DIR").expect("cargo sets it"));
-    // `proofs` is a link, which `cargo package` fills in. A checkout without links lacks it.
+    // `proofs` is a link, which `cargo package` fills in. A checkout without links has a stub.
     let linked = package.join("proofs");
     let root = if linked.is_dir() { linked } else { package.join("../../proofs") };
     println!("cargo::rerun-if-changed={}", root.display());
     let (mut claims, mut contents) = (Vec::new(), Vec::new());
-    for folder in fs::read_dir(&root)? {
+    for folder in root.is_dir().then(|| fs::read_dir(&root)).transpose()?.into_iter().flatten() {
         let folder = folder?;
         if !folder.path().is_dir() {
             continue;
@@ -30,6 +30,13 @@ fn main() -> io::Result<()> {
                 claims.push(format!("({id:?}, include_str!({path:?}), {certificate}),\n"));
             }
         }
+    }
+    if claims.is_empty() {
+        let root = root.display();
+        println!(
+            "cargo::error={root} has no claims to bundle. A package must be made from a checkout \
+             with symbolic links (git clone -c core.symlinks=true)"
+        );
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
     for (name, mut rows) in [("claims.rs", claims), ("contents.rs", contents)] {
