@@ -1,7 +1,7 @@
 //! Decides a kernel on a small finite domain by its whole Gram matrix.
 
 use check::instances::InstanceEvidence;
-use check::{Certificate, Evidence, KernelStatement, Statement, Theorem};
+use check::{Evidence, KernelStatement, Theorem};
 
 /// The most points of a domain whose Gram matrix is tried.
 const MAX_POINTS: usize = 256;
@@ -19,5 +19,5 @@ pub fn decide(statement: &KernelStatement) -> Option<Theorem> {
         }
         proof => proof,
     };
-    Theorem::check(Certificate { statement: Statement::Kernel(statement.clone()), evidence }).ok()
+    crate::offer(statement, evidence).ok()
 }

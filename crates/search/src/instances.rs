@@ -28,7 +28,7 @@ pub fn decide(statement: &InstanceStatement) -> Result<Theorem, Rejection> {
         if let Some(theorem) = refute_gram(statement, precision) {
             return Ok(theorem);
         }
-        if !obstacle.0.contains("precision") {
+        if !obstacle.is_imprecise() {
             break;
         }
     }
@@ -51,7 +51,8 @@ fn prove(Obligation { name, goal }: &Obligation) -> Result<MatrixProof, Rejectio
         Goal::Exact(exact) => exact,
         Goal::Enclosed(balls) => {
             let why = "has irrational entries and may be singular, which no precision settles";
-            return matrix::factor(balls).map(MatrixProof::Enclosed).ok_or(reject!("{name} {why}"));
+            let factor = matrix::factor(balls).ok_or_else(|| reject!("{name} {why}").imprecise());
+            return factor.map(MatrixProof::Enclosed);
         }
     };
     let theorem = matrix::decide(exact).ok_or_else(|| reject!("{name} is undecided"))?;

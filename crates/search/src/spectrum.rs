@@ -1,9 +1,7 @@
 //! Finds a precision at which the checker can decide a kernel of the Hamming distance.
 
 use check::spectrum::{MAX_BASE, SpectrumEvidence, divide_out};
-use check::{
-    Certificate, Evidence, Expr, KernelStatement, Property, Rejection, Statement, Theorem,
-};
+use check::{Evidence, Expr, KernelStatement, Property, Rejection, Theorem};
 use exact::{Number, ball::MAX_PRECISION, rational::integer};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -33,13 +31,6 @@ fn decide_in(
     dimension: usize,
     most_bits: u32,
 ) -> Result<Theorem, Rejection> {
-    let check = |evidence: &SpectrumEvidence| {
-        let (statement, evidence) = (statement.clone(), evidence.clone());
-        Theorem::check(Certificate {
-            statement: Statement::Kernel(statement),
-            evidence: Evidence::Spectrum(evidence),
-        })
-    };
     // An eigenvalue is a sum of c^n values, and the error grows with it.
     let lost = dimension as f64 * (statement.domain.levels(0).unwrap_or(1) as f64).log2();
     let mut precision = (lost as u32 + 64).next_multiple_of(64).min(most_bits);
@@ -50,11 +41,11 @@ fn decide_in(
         if statement.property == Property::Infdiv {
             evidence.base = base(statement, &evidence).unwrap_or_default();
         }
-        check(&evidence)
+        crate::offer(statement, Evidence::Spectrum(evidence))
     };
     loop {
         match attempt(precision) {
-            Err(why) if precision < most_bits && may_pass_with_more_bits(&why.0) => {}
+            Err(why) if precision < most_bits && why.is_imprecise() => {}
             last => return last,
         }
         if std::mem::take(&mut may_leap)
@@ -74,10 +65,6 @@ fn may_be_irrational(part: &Expr) -> bool {
         }
         _ => *part == Expr::Pi,
     }
-}
-
-fn may_pass_with_more_bits(rejection: &str) -> bool {
-    rejection.contains("precision") || rejection.contains("not known")
 }
 
 /// Coprime integers of whose powers the kernel's values are products, if there are few.

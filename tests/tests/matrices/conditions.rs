@@ -69,7 +69,7 @@ fn witness_fails(reason: &str, statement: MatrixStatement, witness: Witness) {
 #[track_caller]
 fn assert_limit(limit: Limit, statement: &MatrixStatement, evidence: &MatrixEvidence) {
     let reason = offered(statement, evidence).unwrap_err();
-    assert_eq!(Limit::behind(&Rejection(reason)), Some(limit));
+    assert_eq!(Limit::behind(&Rejection::new(reason)), Some(limit));
 }
 
 macro_rules! tests {

@@ -14,7 +14,7 @@ fn refuted(step: String) -> Account {
 /// A proof, unless the equation stayed in doubt somewhere.
 fn proved(doubt: Option<String>, steps: Vec<String>) -> Result<Account, Rejection> {
     match doubt {
-        Some(place) => Err(reject!("{place}, equality is not shown at this precision")),
+        Some(place) => Err(reject!("{place}, equality is not shown at this precision").imprecise()),
         None => Ok(Account::new(Verdict::Proved, steps)),
     }
 }
@@ -74,7 +74,7 @@ impl InstanceStatement {
                     counts.into_iter().try_fold(Value::from(integer(0)), |sum, (class, count)| {
                         sum.add(&values[class].mul(&integer(count).into(), bits)?, bits)
                     });
-                let sum = sum.map_err(|why| reject!("{}, {why}", place()))?;
+                let sum = sum.map_err(|why| reject!("{}, {why}", place()).after(why))?;
                 let wanted = &totals[table.class(i, i)];
                 match sum.sub(wanted, bits).ok().and_then(|gap| gap.is_zero()) {
                     Some(true) => {}
@@ -126,10 +126,11 @@ impl InstanceStatement {
             let of_k = of_k.replace(&|part| (*part == Expr::Dim).then(|| Expr::Number(integer(n))));
             for k in 0..=n {
                 let stated = evaluator.at(&at_index(&of_k, "k", k), &[], &[]);
-                let stated = stated.map_err(|why| reject!("on {case}, for k = {k}, {why}"))?;
+                let stated =
+                    stated.map_err(|why| reject!("on {case}, for k = {k}, {why}").after(why))?;
                 let equal = stated.as_rational().and_then(|value| found.equals(k, value));
                 if !equal.ok_or_else(|| {
-                    reject!("on {case}, theta_{k} is not rational at this precision")
+                    reject!("on {case}, theta_{k} is not rational at this precision").imprecise()
                 })? {
                     let line = found.describe(k, levels);
                     let mut account =

@@ -122,8 +122,9 @@ impl Table {
             Property::Cnd => Ok(-value.ball(bits)),
             Property::Infdiv => {
                 let log = value.as_real().and_then(|real| real.ball(bits).log().ok());
-                let log =
-                    log.ok_or_else(|| reject!("an entry is not positive at this precision"))?;
+                let log = log.ok_or_else(|| {
+                    reject!("an entry is not positive at this precision").imprecise()
+                })?;
                 Ok(ComplexBall { re: log, im: Ball::from(0) })
             }
             _ => Ok::<_, Rejection>(value.ball(bits)),

@@ -62,7 +62,9 @@ pub struct Table {
 pub(super) fn evaluator(case: &Case, precision: u32) -> Result<Evaluator, Rejection> {
     let mut evaluator = Evaluator::new(precision);
     for (name, value) in &case.values {
-        evaluator.bind(name, value).map_err(|why| reject!("for {name} = {value}, {why}"))?;
+        evaluator
+            .bind(name, value)
+            .map_err(|why| reject!("for {name} = {value}, {why}").after(why))?;
     }
     Ok(evaluator)
 }
@@ -121,7 +123,7 @@ impl Table {
         let Classes { points, pairs, .. } = &*self.classes;
         let value = |(class, &(i, j)): (usize, &(usize, usize))| {
             let value = self.evaluator.at(formula, &points[i], &points[j]);
-            value.map_err(|why| reject!("{}, {why}", self.place(class)))
+            value.map_err(|why| reject!("{}, {why}", self.place(class)).after(why))
         };
         // Collected in full, so that the rejection does not depend on the order of the threads.
         let all: Vec<_> = pairs.par_iter().enumerate().with_min_len(128).map(value).collect();
@@ -131,8 +133,10 @@ impl Table {
     /// The value of the formula in each class, where all are rational.
     pub(super) fn rationals(&self, formula: &Expr) -> Result<Vec<Rational>, Rejection> {
         let exact = |(class, value): (usize, &Value)| {
-            let inexact =
-                || reject!("{}, {formula} is not rational at this precision", self.place(class));
+            let inexact = || {
+                reject!("{}, {formula} is not rational at this precision", self.place(class))
+                    .imprecise()
+            };
             value.as_rational().cloned().ok_or_else(inexact)
         };
         self.values(formula)?.iter().enumerate().map(exact).collect()

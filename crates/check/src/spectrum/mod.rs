@@ -74,7 +74,7 @@ impl SpectrumEvidence {
             let Binding::Value(value) = binding else {
                 return Err(reject!("a spectrum needs one value of `{name}`, not a range"));
             };
-            evaluator.bind(name, value).map_err(|why| reject!("for `{name}` {why}"))?;
+            evaluator.bind(name, value).map_err(|why| reject!("for `{name}` {why}").after(why))?;
         }
         profile(&statement.formula, &evaluator, n, levels)
     }
@@ -140,7 +140,9 @@ impl SpectrumEvidence {
             account.verdict = Verdict::Refuted;
             account.steps.push(format!("{needs} for k = {first} to {n}. But {}.", line(k)));
         } else if let Some(k) = (first..=n).find(|&k| sign(k).is_none()) {
-            return Err(reject!("the sign of eigenvalue {k} is not known at this precision"));
+            return Err(
+                reject!("the sign of eigenvalue {k} is not known at this precision").imprecise()
+            );
         } else {
             let count = (first..=n).filter(|&k| sign(k) == Some(Ordering::Equal)).count();
             let zeros =
@@ -155,7 +157,7 @@ impl SpectrumEvidence {
     fn of_logarithm(&self, values: &[Real], levels: usize) -> Result<Spectrum, Rejection> {
         let log = |value: &Real| {
             let log = value.apply(Function::Log, self.precision);
-            log.map_err(|why| reject!("in a logarithm {why}"))
+            log.map_err(|why| reject!("in a logarithm {why}").after(why))
         };
         if self.base.is_empty() {
             let logs: Vec<_> = values.iter().map(log).collect::<Result<_, _>>()?;
@@ -199,7 +201,7 @@ pub fn divide_out(value: &mut BigInt, factor: &BigInt) -> i64 {
 /// Settles `infdiv` and returns true, unless every value is positive.
 fn settle_by_signs(values: &[Real], account: &mut Account) -> Result<bool, Rejection> {
     let signs: Option<Vec<_>> = values.iter().map(Real::sign).collect();
-    let signs = signs.ok_or_else(|| reject!("the sign of a value is not known"))?;
+    let signs = signs.ok_or_else(|| reject!("the sign of a value is not known").imprecise())?;
     let Some(j) = (0..signs.len()).min_by_key(|&j| signs[j]).filter(|&j| signs[j].is_le()) else {
         return Ok(false);
     };

@@ -84,7 +84,7 @@ pub fn profile(
         let constant = Pair { n, levels, distance }.put_in(formula);
         require!(!constant.has_points(), "the formula is not seen to depend only on hamming(x,y)");
         let value = evaluator.at(&constant, &[], &[]);
-        let value = value.map_err(|why| reject!("at distance {distance} {why}"))?;
+        let value = value.map_err(|why| reject!("at distance {distance} {why}").after(why))?;
         value.as_real().cloned().ok_or_else(|| reject!("at distance {distance} it is not real"))
     };
     // Collected in full, so that the rejection does not depend on the order of the threads.

@@ -4,9 +4,7 @@ use std::{cell::OnceCell, collections::BTreeMap};
 
 use check::counterexample::{Counterexample, Symmetry, Witness};
 use check::evaluate::{Evaluator, Failure, Value};
-use check::{
-    Binding, Certificate, Evidence, Expr, KernelStatement, Property, Set, Statement, Theorem,
-};
+use check::{Binding, Evidence, Expr, KernelStatement, Property, Set, Theorem};
 use exact::ball::{Ball, ComplexBall};
 use exact::{Interval, Number, Rational, rational::integer, rational::ratio};
 use num_traits::{One, Zero};
@@ -135,11 +133,7 @@ impl<'a> Case<'a> {
             precision: bits,
             witness,
         };
-        Theorem::check(Certificate {
-            statement: Statement::Kernel(self.statement.clone()),
-            evidence: Evidence::Counterexample(counterexample),
-        })
-        .ok()
+        crate::offer(self.statement, Evidence::Counterexample(counterexample)).ok()
     }
 
     /// Hands a witness to the checker at each of the powers in turn.

@@ -13,35 +13,14 @@ mod radial;
 mod respell;
 mod screen;
 mod shorten;
+mod stuck;
 mod sum;
 
 use std::time::Instant;
 
 use check::{Evidence, KernelStatement, Property};
 pub(crate) use prover::{Goal, Id, Prover};
-
-/// Why no derivation was found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Stuck {
-    /// The formula was not shown to be defined on the whole domain, for this reason.
-    Definedness(String),
-    /// No rule gave this part of the formula this property.
-    NoRule { part: String, property: Property },
-    /// The deadline came first.
-    OutOfTime,
-}
-
-impl std::fmt::Display for Stuck {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        match self {
-            Self::Definedness(reason) => {
-                write!(f, "the formula may be undefined somewhere: {reason}")
-            }
-            Self::NoRule { part, property } => write!(f, "no rule shows that {part} is {property}"),
-            Self::OutOfTime => f.write_str("the search for a proof ran out of time"),
-        }
-    }
-}
+pub use stuck::Stuck;
 
 /// Looks for a derivation of a valid statement.
 pub fn prove(statement: &KernelStatement, deadline: Instant) -> Result<Evidence, Stuck> {

@@ -12,7 +12,7 @@ use check::{
 };
 use exact::{Number, rational::integer};
 
-use super::{Stuck, screen::Screen};
+use super::screen::Screen;
 
 /// How deep goals may nest, and how many may be tried. Counting goals, and not time, makes the
 /// outcome the same on every machine.
@@ -55,7 +55,7 @@ impl Goal {
 type Strategy = fn(&mut Prover, Goal, &Term) -> Option<Id>;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Outcome {
+pub(super) enum Outcome {
     Proved(Id),
     /// It failed with this allowance. A goal that is being tried counts too, which cuts cycles.
     Failed(usize),
@@ -65,7 +65,7 @@ pub struct Prover {
     derivation: Derivation,
     screen: Screen,
     steps: Vec<Step>,
-    settled: BTreeMap<(Goal, Term), Outcome>,
+    pub(super) settled: BTreeMap<(Goal, Term), Outcome>,
     tried: usize,
     bounded: BTreeSet<Term>,
     depth: usize,
@@ -302,40 +302,5 @@ impl Prover {
 
     pub fn steps(&self) -> &[Step] {
         &self.steps
-    }
-
-    /// Follows a failed goal down the formula's own shape to the smallest part that failed.
-    pub fn culprit(&self, goal: Goal, term: &Term) -> Stuck {
-        let mut parts: Vec<(Goal, Term)> = term.summands().map(|s| (goal.of_parts(), s)).collect();
-        if let Some((coefficient, factors)) = term.as_monomial() {
-            parts.push((goal, term.scale(&num_traits::Signed::abs(coefficient).recip())));
-            for (atom, exponent) in factors {
-                parts.push((goal.of_parts(), Term::power_of(atom.clone(), exponent.clone())));
-                parts.extend(match atom {
-                    Atom::E => Some((Goal::Cpd, exponent.clone())),
-                    Atom::Group(base) if factors.len() == 1 => Some((Goal::Cpd, -base)),
-                    _ => None,
-                });
-            }
-        }
-        let failed = |key: &(Goal, Term)| {
-            key.1 != *term
-                && is_mixed(&key.1)
-                && matches!(self.settled.get(key), Some(Outcome::Failed(_)))
-        };
-        // A product that seems true with a factor that is false has some other reason.
-        let is_false =
-            |key: &(Goal, Term)| self.settled.get(key) == Some(&Outcome::Failed(usize::MAX));
-        let spares_false = term.as_monomial().is_some() && !is_false(&(goal, term.clone()));
-        if let Some((goal, part)) =
-            parts.into_iter().find(|key| failed(key) && !(spares_false && is_false(key)))
-        {
-            return self.culprit(goal, &part);
-        }
-        let is_negated =
-            goal == Goal::Cpd && term.parts().values().all(num_traits::Signed::is_negative);
-        let (part, property) =
-            if is_negated { (-term, Property::Cnd) } else { (term.clone(), goal.property()) };
-        Stuck::NoRule { part: self.context().display(&part), property }
     }
 }

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use check::{
-    Certificate, Evidence, Expr, KernelStatement, Statement, Theorem,
+    Evidence, Expr, KernelStatement,
     derive::{Rule, Step},
 };
 use exact::rational::integer;
@@ -18,11 +18,8 @@ pub fn shorten(
     last: usize,
     deadline: Instant,
 ) -> Vec<Step> {
-    let is_accepted = |steps: &[Step]| {
-        let (statement, evidence) =
-            (Statement::Kernel(statement.clone()), Evidence::Derivation(steps.to_vec()));
-        Theorem::check(Certificate { statement, evidence }).is_ok()
-    };
+    let is_accepted =
+        |steps: &[Step]| crate::offer(statement, Evidence::Derivation(steps.to_vec())).is_ok();
     let mut best = needed(steps, last);
     for index in (0..best.len().min(MAX_POLISHED)).rev() {
         let optional = best.get(index).is_some_and(|step| match &step.rule {

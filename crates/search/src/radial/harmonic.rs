@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use std::time::Instant;
 
 use check::harmonic::{Harmonic, MAX_PHASE, Wave, profile};
-use check::{Certificate, Evidence, KernelStatement, Property, Set, Statement, Theorem};
+use check::{Evidence, KernelStatement, Property, Set, Theorem};
 use exact::{Number, rational};
 
 use crate::counterexample::case::{combinations, instance};
@@ -54,9 +54,7 @@ pub fn negative_spectrum(statement: &KernelStatement, deadline: Instant) -> Opti
                     tolerance,
                     precision: 128,
                 };
-                let statement = Statement::Kernel(statement.clone());
-                Theorem::check(Certificate { statement, evidence: Evidence::Harmonic(harmonic) })
-                    .ok()
+                crate::offer(statement, Evidence::Harmonic(harmonic)).ok()
             };
             let conditional = matches!(statement.property, Property::Cpd | Property::Cnd);
             let waves = match on_sphere {

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use check::radial::{MAX_COUNT, Threshold, variable};
 use check::term::{Atom, Side, Term, Uses};
-use check::{Certificate, Evidence, Expr, Function, KernelStatement, Statement, Theorem};
+use check::{Evidence, Expr, Function, KernelStatement, Theorem};
 
 use super::models::candidates;
 use crate::counterexample::case::combinations;
@@ -41,8 +41,7 @@ pub fn below_threshold(statement: &KernelStatement, deadline: Instant) -> Option
         models.into_iter().find_map(|model| {
             let threshold =
                 Threshold { parameters: parameters.clone(), model, scale: context.formula(&scale) };
-            let statement = Statement::Kernel(statement.clone());
-            Theorem::check(Certificate { statement, evidence: Evidence::Threshold(threshold) }).ok()
+            crate::offer(statement, Evidence::Threshold(threshold)).ok()
         })
     })
 }
