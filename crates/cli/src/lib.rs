@@ -1,11 +1,8 @@
 //! The `kernelcert` command: a thin front end to the library of that name.
 
 mod commands;
-#[cfg(feature = "full")]
-mod observations;
+mod options;
 mod output;
-mod reading;
-mod table;
 
 use std::{ffi::OsString, io::Write, process::ExitCode};
 

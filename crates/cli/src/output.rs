@@ -1,7 +1,9 @@
 //! What a command prints, and how it exits.
 
-use std::io::{ErrorKind, IsTerminal, Write};
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
 
+use anstream::{AutoStream, ColorChoice};
 use kernelcert::Verdict;
 
 /// The exit status of a command.
@@ -38,10 +40,22 @@ impl Output {
         Self { exit, render: Box::new(render) }
     }
 
+    /// An answer that displays as its text.
+    pub fn of<T: Display + 'static>(
+        exit: Exit,
+        answer: T,
+        to_json: fn(&T) -> serde_json::Value,
+    ) -> Self {
+        Self::new(
+            exit,
+            move |json| if json { to_json(&answer).to_string() } else { answer.to_string() },
+        )
+    }
+
     pub fn print(self, json: bool) -> std::io::Result<Exit> {
         let mut stdout = std::io::stdout().lock();
         let mut text = (self.render)(json);
-        if !json && stdout.is_terminal() && std::env::var_os("NO_COLOR").is_none() {
+        if !json && AutoStream::choice(&stdout) != ColorChoice::Never {
             text = colour_verdict(text);
         }
         // With no text, the command has written its data there.
@@ -54,16 +68,11 @@ impl Output {
     }
 }
 
-/// Reads the path of `--cert`. A mistake in it is reported before the search, not after.
 #[cfg(feature = "full")]
-pub fn certificate_path(text: &str) -> Result<std::path::PathBuf, String> {
-    let path = std::path::PathBuf::from(text);
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    match folder.filter(|folder| !folder.is_dir()) {
-        _ if text == "-" => Err("standard output is for the answer; name a file".into()),
-        _ if path.is_dir() => Err("that is a folder; name a file".into()),
-        Some(folder) => Err(format!("there is no folder {}", folder.display())),
-        None => Ok(path),
+pub fn warn(warnings: &[String]) {
+    for warning in warnings {
+        // A closed standard error is no reason to lose the result.
+        let _ = writeln!(std::io::stderr(), "warning: {warning}");
     }
 }
 

@@ -1,9 +1,7 @@
 //! Chemical fingerprints in the FPS format: a line of hexadecimal digits and a name for each.
 
-use std::path::Path;
-
 use crate::error::quoted;
-use crate::{Error, Result, read_text};
+use crate::{Error, Result};
 
 /// Bit vectors of one length, with their names.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -17,15 +15,16 @@ pub struct Fingerprints {
 }
 
 impl Fingerprints {
-    /// Reads an FPS file.
-    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
-        Self::parse(&path.as_ref().display().to_string(), &read_text(path)?)
-    }
-
     /// The words of one fingerprint.
     pub fn get(&self, index: usize) -> &[u64] {
         let width = self.bits.div_ceil(64);
         &self.words[index * width..][..width]
+    }
+
+    /// The bits of one fingerprint after another.
+    pub fn all_bits(&self) -> impl Iterator<Item = bool> {
+        let each = (0..self.ids.len()).map(|index| self.get(index));
+        each.flat_map(|words| (0..self.bits).map(|k| words[k / 64] >> (k % 64) & 1 == 1))
     }
 
     /// The format's header is optional, so the extension counts too.

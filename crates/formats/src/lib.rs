@@ -17,6 +17,6 @@ pub use fingerprints::Fingerprints;
 pub use input::read_text;
 pub use label::find_label;
 pub use matrix::{Elements, LabelSides, MatrixFile, MatrixOptions, Part, Precision};
-pub use output::{CsvCell, CsvWriter, write_whole};
+pub use output::{CsvCell, CsvWriter, spare_inputs, write_whole};
 pub use points::{Points, Records};
 pub use table::{DecimalMark, Frame, Header, Separator, Table, TableOptions};

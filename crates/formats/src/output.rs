@@ -16,17 +16,32 @@ pub fn write_whole(
 ) -> Result<()> {
     let path = path.as_ref();
     let written = if path == Path::new("-") {
-        buffered(io::stdout().lock(), write).or_else(|error| match error.kind() {
-            io::ErrorKind::BrokenPipe => Ok(()),
-            _ => Err(error),
-        })
+        buffered(io::stdout().lock(), write)
     } else if fs::metadata(path).is_ok_and(|data| !data.is_file()) {
         File::create(path).and_then(|file| buffered(file, write))
     } else {
         replace(path, write)
     };
-    written
-        .map_err(|error| Error::new(&path.display().to_string(), format!("not written: {error}")))
+    match written {
+        // A reader such as `head` has seen enough.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::new(&path.display().to_string(), format!("not written: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Refuses an output that is one of the inputs.
+pub fn spare_inputs(
+    output: &Path,
+    inputs: impl IntoIterator<Item = impl AsRef<Path>>,
+) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok().filter(|path| path.is_file());
+    let target = real(output);
+    match target.is_some() && inputs.into_iter().any(|input| real(input.as_ref()) == target) {
+        true => Err(Error::new(&output.display().to_string(), "the output would replace an input")),
+        false => Ok(()),
+    }
 }
 
 fn buffered(

@@ -6,7 +6,10 @@ use rayon::prelude::*;
 
 use crate::input::Input;
 use crate::npy::{Array, Values};
-use crate::{Fingerprints, Frame, Header, Result, Table, TableOptions};
+use crate::{Fingerprints, Frame, Result, Table, TableOptions};
+
+const LABEL_HINT: &str = "; if the column is not a coordinate, give it to --ignore or --class, \
+                          and for categories give --aa";
 
 /// Finite points of one dimension.
 #[derive(Debug, Clone, PartialEq)]
@@ -41,7 +44,7 @@ impl Records {
             return Ok(Self::Array { points: Points::from_array(array)?, is_boolean });
         }
         if input.is_workbook() {
-            return Table::from_input(input, options).map(Self::Table);
+            return Table::from_workbook(input, options, usize::MAX).map(Self::Table);
         }
         let (name, text) = (input.name.clone(), input.into_text()?);
         if Fingerprints::is_fps(&name, &text) {
@@ -52,28 +55,6 @@ impl Records {
 }
 
 impl Points {
-    /// Reads a table, a .npy array, or FPS fingerprints as zeros and ones.
-    pub fn read(path: impl AsRef<Path>, options: &TableOptions, header: Header) -> Result<Self> {
-        match Records::read(path, options)? {
-            Records::Table(table) => Self::from_frame(&table.frame(header)?),
-            Records::Array { points, .. } => Ok(points),
-            Records::Fingerprints(prints) => Ok(prints.into()),
-        }
-    }
-
-    /// Reads a table's cells as numbers. A first column with no number in it names the points.
-    pub fn from_frame(frame: &Frame<'_>) -> Result<Self> {
-        let table = frame.table();
-        let first = |row| frame.cells(row).next().unwrap_or_default();
-        let named = frame.width() > 1 && (0..frame.len()).all(|row| table.is_label(&first(row)));
-        let labels = match named {
-            true => Some((0..frame.len()).map(|row| first(row).into_owned()).collect()),
-            false => frame.row_names(),
-        };
-        let columns: Vec<usize> = (usize::from(named)..frame.width()).collect();
-        Ok(Self { labels, ..Self::from_columns(frame, &columns)? })
-    }
-
     /// Reads one or more of a table's columns as numbers, in the order given.
     pub fn from_columns(frame: &Frame<'_>, columns: &[usize]) -> Result<Self> {
         let dimension = columns.len();
@@ -84,7 +65,14 @@ impl Points {
                 for (coordinate, &column) in point.iter_mut().zip(columns) {
                     match frame.table().float(&cells[column]) {
                         Ok(value) => *coordinate = value,
-                        Err(cause) => return Some(frame.error(row, column, cause)),
+                        Err(cause) => {
+                            let hint = if frame.table().is_label(&cells[column]) {
+                                LABEL_HINT
+                            } else {
+                                ""
+                            };
+                            return Some(frame.error(row, column, cause + hint));
+                        }
                     }
                 }
                 None
@@ -120,9 +108,7 @@ impl Points {
 impl From<Fingerprints> for Points {
     fn from(prints: Fingerprints) -> Self {
         let mut coordinates = Vec::with_capacity(prints.ids.len() * prints.bits);
-        for words in (0..prints.ids.len()).map(|index| prints.get(index)) {
-            coordinates.extend((0..prints.bits).map(|k| (words[k / 64] >> (k % 64) & 1) as f64));
-        }
+        prints.all_bits().for_each(|bit| coordinates.push(bit.into()));
         Self { dimension: prints.bits, coordinates, labels: Some(prints.ids) }
     }
 }

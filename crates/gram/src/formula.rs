@@ -93,15 +93,6 @@ impl Formula {
         self.at(x, y).re
     }
 
-    /// Every entry of the matrix of a few points, row by row, on this thread. `points` holds
-    /// their coordinates, one point after another.
-    pub fn matrix(&self, points: &[f64]) -> Vec<Complex64> {
-        let mut values = vec![0.0; self.graph.nodes.len()];
-        let points = || points.chunks_exact(self.dimension);
-        let pairs = points().flat_map(|x| points().map(move |y| (x, y)));
-        pairs.map(|(x, y)| self.evaluate(x, y, &mut values)).collect()
-    }
-
     fn evaluate(&self, x: &[f64], y: &[f64], values: &mut [f64]) -> Complex64 {
         for id in 0..self.graph.nodes.len() {
             values[id] = self.node_at(id, x, y, values);

@@ -1,15 +1,17 @@
 //! Gram matrices: computed tile by tile on all threads, straight into the caller's memory.
 
+mod derived;
+
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use multiversion::multiversion;
 use num_complex::Complex64;
 use rayon::prelude::*;
 
+use crate::Error;
 use crate::tiles::{self, Entries, Line, Output, SIDE, Shape, Symmetry, Tile};
-use crate::{Error, elementary};
+pub(crate) use derived::exponentiate;
 
 /// What entries have to tell besides their values.
 #[derive(Default)]
@@ -65,31 +67,6 @@ impl Gram {
         self.shape.rows.saturating_mul(self.shape.columns).saturating_mul(self.shape.parts())
     }
 
-    /// exp(βK) entry by entry, which for β > 0 is PSD if K is CPD.
-    pub fn exponential(self, beta: f64) -> Self {
-        let signals = self.signals.clone();
-        Self::new(self.shape, Exponential { of: self, beta }).watching(signals)
-    }
-
-    /// K centred on the mean of its columns' points, which is PSD if K is CPD. `basis` is the
-    /// matrix of those points with themselves, where the rows have other points.
-    pub fn centred(self, basis: Option<&Gram>, stop: &AtomicBool) -> Result<Self, Error> {
-        let rows = self.row_means(stop)?;
-        let basis = basis.unwrap_or(&self);
-        let columns: Vec<Complex64> = match (self.shape.symmetry, basis.shape.symmetry) {
-            (Symmetry::Hermitian, _) => rows.iter().map(Complex64::conj).collect(),
-            (_, Symmetry::Hermitian) => basis.row_means(stop)?.iter().map(|m| m.conj()).collect(),
-            _ => basis.column_means(stop)?,
-        };
-        let mean = columns.iter().sum::<Complex64>() / columns.len() as f64;
-        let offsets = |means: &[Complex64]| {
-            let offsets = means.iter().map(|value| value - mean / 2.0);
-            [offsets.clone().map(|z| z.re).collect(), offsets.map(|z| z.im).collect()]
-        };
-        let (rows, columns, signals) = (offsets(&rows), offsets(&columns), self.signals.clone());
-        Ok(Self::new(self.shape, Centred { rows, columns, of: self }).watching(signals))
-    }
-
     /// Writes the matrix row by row into `out`, which has [`Self::size`] doubles. An entry that is
     /// not finite is an error. Setting `stop` ends the work early.
     pub fn fill(&self, out: &mut [f64], stop: &AtomicBool) -> Result<(), Error> {
@@ -138,43 +115,6 @@ impl Gram {
     pub fn to_vec(&self) -> Result<Vec<f64>, Error> {
         let mut values = vec![0.0; self.size()];
         self.fill(&mut values, &AtomicBool::new(false)).map(|()| values)
-    }
-
-    fn row_means(&self, stop: &AtomicBool) -> Result<Vec<Complex64>, Error> {
-        self.means(false, stop)
-    }
-
-    fn column_means(&self, stop: &AtomicBool) -> Result<Vec<Complex64>, Error> {
-        self.means(true, stop)
-    }
-
-    fn means(&self, of_columns: bool, stop: &AtomicBool) -> Result<Vec<Complex64>, Error> {
-        let Shape { rows, columns, .. } = self.shape;
-        let (count, length) = if of_columns { (columns, rows) } else { (rows, columns) };
-        let mut means = vec![Complex64::ZERO; count];
-        means.par_chunks_mut(SIDE).enumerate().try_for_each(|(band, means)| {
-            let (mut worker, mut turned) = (Worker::new(self), blank_tiles(self.shape));
-            for along in (0..length).step_by(SIDE) {
-                // Each line of `parts` then holds one term of every mean.
-                let parts = if of_columns {
-                    worker.compute(along, band * SIDE, stop)?
-                } else {
-                    let parts = worker.compute(band * SIDE, along, stop)?;
-                    parts.iter().zip(&mut turned).for_each(|(a, b)| tiles::transpose(a, 1.0, b));
-                    &turned[..]
-                };
-                for (part, unit) in parts.iter().zip([Complex64::ONE, Complex64::I]) {
-                    let mut sums = [0.0; SIDE];
-                    for Line(terms) in &part[..SIDE.min(length - along)] {
-                        sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-                    }
-                    let shares = sums.map(|sum| unit * (sum / length as f64));
-                    means.iter_mut().zip(shares).for_each(|(mean, share)| *mean += share);
-                }
-            }
-            Ok(())
-        })?;
-        Ok(means)
     }
 }
 
@@ -290,70 +230,5 @@ fn even_out(values: &mut [f64], shape: Shape) {
                 values[at(j, i) + 1] = if i == j { 0.0 } else { -values[at(i, j) + 1] };
             }
         });
-    }
-}
-
-struct Exponential {
-    of: Gram,
-    beta: f64,
-}
-
-impl Entries for Exponential {
-    fn scratch_lines(&self) -> usize {
-        self.of.entries.scratch_lines()
-    }
-
-    fn tile(&self, rows: Range<usize>, left: usize, scratch: &mut [Line], parts: &mut [Tile]) {
-        self.of.entries.tile(rows.clone(), left, scratch, parts);
-        let (re, im) = parts.split_at_mut(1);
-        let re = Line::flat_mut(&mut re[0][..rows.len()]);
-        exponentiate(re, self.beta);
-        if let [im] = im {
-            rotate(re, Line::flat_mut(im), self.beta);
-        }
-    }
-}
-
-/// Replaces each value v by exp(βv).
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-pub(crate) fn exponentiate(values: &mut [f64], beta: f64) {
-    for value in values {
-        *value = elementary::exp(beta * *value);
-    }
-}
-
-/// Replaces each (a, b) by the parts of a exp(iβb).
-#[multiversion(targets("x86_64+avx512f+avx512dq+avx512vl+avx2+fma", "x86_64+avx2+fma"))]
-fn rotate(re: &mut [f64], im: &mut [f64], beta: f64) {
-    for (re, im) in re.iter_mut().zip(im) {
-        let angle = beta * *im;
-        let (sin, cos) = elementary::sin_cos(angle);
-        // Past the largest angle, rounding has left no phase to speak of.
-        let is_lost = (angle.abs() > elementary::LARGEST_ANGLE) & (*re != 0.0);
-        (*re, *im) = if is_lost { (f64::NAN, f64::NAN) } else { (*re * cos, *re * sin) };
-    }
-}
-
-struct Centred {
-    of: Gram,
-    /// For each part, what each row and each column gives up.
-    rows: [Vec<f64>; 2],
-    columns: [Vec<f64>; 2],
-}
-
-impl Entries for Centred {
-    fn scratch_lines(&self) -> usize {
-        self.of.entries.scratch_lines()
-    }
-
-    fn tile(&self, rows: Range<usize>, left: usize, scratch: &mut [Line], parts: &mut [Tile]) {
-        self.of.entries.tile(rows.clone(), left, scratch, parts);
-        for (k, part) in parts.iter_mut().enumerate() {
-            for (Line(line), row) in part.iter_mut().zip(&self.rows[k][rows.clone()]) {
-                for (value, column) in line.iter_mut().zip(&self.columns[k][left..]) {
-                    *value -= row + column;
-                }
-            }
-        }
     }
 }

@@ -18,7 +18,7 @@ use std::sync::atomic::AtomicBool;
 
 pub use ::gram::aa::Form;
 
-use ::gram::{Formula, Function};
+use ::gram::Formula;
 pub use ::gram::{Gram, Points};
 pub use categorical::{Aa, NewLevels};
 use check::{Binding, Expr};
@@ -66,9 +66,7 @@ pub fn number(text: &str) -> Result<f64> {
 }
 
 fn constant(expr: &Expr) -> Result<f64> {
-    let function = Function::compile(expr).ok().filter(|_| expr.is_constant());
-    let value = function.map(|function| function.at(0.0)).filter(|value| value.is_finite());
-    value.ok_or_else(|| Error::Input(format!("`{expr}` is not a finite real number")))
+    crate::constant::rounded(expr).map_err(Error::Input)
 }
 
 /// A kernel on points with real coordinates.

@@ -13,13 +13,12 @@ use std::path::Path;
 pub use check::law::{Atom, Family, Form, Law, LawStatement, Masses, Moments};
 use check::{Evidence, Set, Theorem, evaluate, law::LawEvidence};
 use exact::{Interval, Number, Rational};
-use serde_json::json;
 use syntax::{
     SyntaxError,
     claim::{Document, Field},
 };
 
-use crate::{Error, Result};
+use crate::{Error, Result, account, constant::between_commas};
 
 /// Proves or refutes the statement. An invalid triplet, or input past a limit, is an error.
 pub fn decide(statement: &LawStatement) -> Result<Theorem> {
@@ -33,13 +32,7 @@ pub fn weights(masses: Masses, order: usize) -> Result<Theorem> {
 
 /// The object that `kernelcert law --json` prints.
 pub fn to_json(theorem: &Theorem) -> serde_json::Value {
-    let account = theorem.account();
-    let mut object = json!({
-        "verdict": account.verdict.to_string(),
-        "statement": theorem.statement().to_string(),
-        "steps": account.steps,
-        "cites": account.cites,
-    });
+    let mut object = account::to_json(theorem.statement(), Some(theorem));
     if let Evidence::Law(LawEvidence::Series(terms)) = &theorem.certificate().evidence {
         object["series"] = terms.iter().map(|term| term.0.to_string()).collect();
     }
@@ -57,7 +50,7 @@ fn rational(text: &str) -> Result<Number, SyntaxError> {
 /// Reads rational numbers between commas.
 pub fn numbers(text: &str) -> Result<Vec<Number>, SyntaxError> {
     let list = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-    crate::levy::between_commas(list.unwrap_or(text)).map(rational).collect()
+    between_commas(list.unwrap_or(text)).map(rational).collect()
 }
 
 /// Reads masses between commas. If they end in `...`, the later ones are unknown, and otherwise 0.
@@ -82,7 +75,7 @@ pub fn coordinates(text: &str) -> Result<Interval, SyntaxError> {
 /// Reads a triplet file that holds a named law, or a triplet of atoms, with rational numbers.
 pub fn read(path: impl AsRef<Path>) -> Result<Law> {
     let path = path.as_ref();
-    let text = formats::read_text(path).map_err(|error| Error::Input(error.to_string()))?;
+    let text = formats::read_text(path)?;
     let law = Document::parse(&text).and_then(|document| exact_law(document.root()));
     law.map_err(|error| Error::from(error).in_file(path))
 }
@@ -115,13 +108,10 @@ pub(crate) fn exact_law(table: Field) -> Result<Law, SyntaxError> {
     let atom = |part: Field| {
         Ok(Atom { at: listed(part.need("at")?)?, mass: part.need("mass")?.parse(rational)? })
     };
-    let (mut gaussian, mut drift) =
+    let (gaussian, mut drift) =
         (table.each("gaussian", listed)?, table.each("drift", listed)?.concat());
     let zero = Number(Rational::default());
     drift.resize(d, zero.clone());
-    if let [only] = &gaussian[..] {
-        let row = |j| (0..d).map(|k| if j == k { &only[0] } else { &zero }.clone()).collect();
-        gaussian = if only[0] == zero { Vec::new() } else { (0..d).map(row).collect() };
-    }
+    let gaussian = crate::levy::spelt_out(gaussian, d, zero);
     Ok(Law::Atomic { gaussian, drift, atoms: table.each("jumps", atom)? })
 }

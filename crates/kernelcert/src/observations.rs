@@ -4,7 +4,7 @@ mod categories;
 mod doubts;
 mod layout;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use categories::{Categories, Declaration};
 use formats::{Frame, Header, Points, Records, TableOptions};
@@ -56,13 +56,7 @@ impl Reading {
                     layout.features.remove(0);
                     row_names = Some((0..frame.len()).map(|row| first(row).into_owned()).collect());
                 }
-                let features = Points::from_columns(&frame, &layout.features).map_err(|mut error| {
-                    if error.cause.ends_with("is not a number") {
-                        error.cause += "; if the column is not a coordinate, give it to --ignore \
-                                        or --class, and for categories give --aa";
-                    }
-                    error
-                })?;
+                let features = Points::from_columns(&frame, &layout.features)?;
                 let classes = layout.class.map(|column| {
                     let cell = |row| frame.cells(row).nth(column).filter(|c| !self.is_missing(c));
                     (0..frame.len()).map(|row| cell(row).map(String::from)).collect()
@@ -116,10 +110,7 @@ impl Reading {
                 (Categories::from_bits(bits, points.dimension)?, None)
             }
             Records::Fingerprints(prints) => {
-                let bits = (0..prints.ids.len())
-                    .map(|index| prints.get(index))
-                    .flat_map(|words| (0..prints.bits).map(|k| words[k / 64] >> (k % 64) & 1 == 1));
-                (Categories::from_bits(bits, prints.bits)?, Some(prints.ids))
+                (Categories::from_bits(prints.all_bits(), prints.bits)?, Some(prints.ids))
             }
         };
         let layout = self.layout(path, all.names(), all.columns(), like)?;
@@ -186,16 +177,4 @@ impl Reading {
 /// Whether a cell always stands for a missing category.
 pub fn is_missing(cell: &str) -> bool {
     matches!(cell, "" | "?")
-}
-
-/// Refuses an output that is one of the inputs.
-pub(crate) fn spare_inputs<'a>(
-    output: &Path,
-    mut inputs: impl Iterator<Item = &'a PathBuf>,
-) -> Result<()> {
-    let target = output.canonicalize().ok().filter(|target| target.is_file());
-    match target.is_some() && inputs.any(|input| input.canonicalize().ok() == target) {
-        true => Err(Error::Input("the output would replace an input".into()).in_file(output)),
-        false => Ok(()),
-    }
 }

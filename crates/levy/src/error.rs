@@ -1,5 +1,7 @@
 //! What can be wrong with a law or an argument.
 
+use crate::digits::short;
+
 /// Why a law could not be built or evaluated.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum LevyError {
@@ -35,15 +37,6 @@ impl LevyError {
             Self::NotIntegrable(r) => Self::NotIntegrable(sign * r + 0.0),
             other => other,
         }
-    }
-}
-
-/// Six significant digits, with an exponent only where it saves zeros.
-pub(crate) fn short(x: f64) -> String {
-    let rounded: f64 = format!("{x:.5e}").parse().unwrap_or(x);
-    match x == 0.0 || (1e-4..1e6).contains(&x.abs()) {
-        true => rounded.to_string(),
-        false => format!("{rounded:e}"),
     }
 }
 

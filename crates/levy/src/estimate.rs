@@ -8,7 +8,7 @@ use std::{
 
 use num_complex::Complex64;
 
-use crate::LevyError;
+use crate::{LevyError, digits::rounded};
 
 /// The relative error of one rounding.
 pub(crate) const UNIT: f64 = f64::EPSILON / 2.0;
@@ -172,11 +172,7 @@ impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let digits = |x: f64| {
             let count = ((x.abs() / self.error).log10().floor()).clamp(0.0, 15.0) as usize;
-            let rounded: f64 = format!("{x:.count$e}").parse().unwrap_or(x);
-            match x == 0.0 || (1e-4..1e9).contains(&x.abs()) {
-                true => (rounded + 0.0).to_string(),
-                false => format!("{rounded:e}"),
-            }
+            rounded(x, count)
         };
         let Complex64 { re, im } = self.value;
         f.write_str(&digits(re))?;

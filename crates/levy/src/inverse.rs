@@ -13,10 +13,8 @@ use std::{
 use num_complex::Complex64;
 
 use crate::{
-    Density, Estimate, Jumps, Law, LevyError, Triplet, Wide,
-    error::{ensure, short},
-    estimate::UNIT,
-    quadrature::double_exponential::CosineRule,
+    Density, Estimate, Jumps, Law, LevyError, Triplet, Wide, digits::short, error::ensure,
+    estimate::UNIT, quadrature::double_exponential::CosineRule,
 };
 
 /// Rules with the steps 1/8, 1/16, ..., 1/512.

@@ -24,6 +24,7 @@
 
 pub mod convolution;
 mod density;
+pub mod digits;
 mod error;
 mod estimate;
 mod family;

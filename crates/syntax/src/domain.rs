@@ -19,10 +19,6 @@ fn error(text: &str, part: &str, message: impl Into<String>) -> SyntaxError {
 }
 
 /// Reads `R`, or an interval with rational ends such as `(0,inf)` or `[1/3,1]`.
-pub fn interval(text: &str) -> Result<Interval, SyntaxError> {
-    interval_in(text, text.trim())
-}
-
 fn interval_in(text: &str, part: &str) -> Result<Interval, SyntaxError> {
     if part.eq_ignore_ascii_case("R") {
         return Ok(Interval::ALL);

@@ -10,6 +10,6 @@ mod domain;
 mod error;
 mod formula;
 
-pub use domain::{binding, domain, interval};
+pub use domain::{binding, domain};
 pub use error::SyntaxError;
 pub use formula::formula;

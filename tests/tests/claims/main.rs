@@ -8,6 +8,7 @@ mod index;
 mod instances;
 mod regenerate;
 mod report;
+mod shell;
 mod snapshots;
 mod spectrum;
 mod spoiled;

@@ -59,7 +59,7 @@ fn bad_input_exits_with_2_and_names_the_cause() {
         (["--tol", "1e-999999"], "past the limit"),
         (["--is", "nice"], "`nice` is not a property"),
         (["--cert", "no/such/folder.cert"], "there is no folder no/such"),
-        (["--cert", file.to_str().unwrap()], "would overwrite the matrix"),
+        (["--cert", file.to_str().unwrap()], "would replace an input"),
     ];
     for ([option, value], cause) in cases {
         let run = run!("matrix", &file, option, value, "--json");

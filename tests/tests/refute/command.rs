@@ -69,6 +69,7 @@ fn undecided_says_what_was_tried_and_writes_no_certificate() {
 fn bad_questions_name_their_cause() {
     for (run, cause) in [
         (run!("kernel", "exp(-a*r)", "--on", "R"), "`a` has no value"),
+        (run!("kernel", "e^(-r)", "--on", "R"), "write exp(t) for e^t"),
         (run!("kernel", "a", "--on", "R", "--let", "a=1", "--let", "a=2"), "bound twice"),
         (run!("kernel", "x*y", "--on", "R^2"), "one value for each coordinate"),
         (run!("kernel", "r", "--on", "R", "--is", "euclidean"), "a property of matrices"),

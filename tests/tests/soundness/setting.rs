@@ -30,7 +30,7 @@ pub fn random_domain(rng: &mut Rng) -> Domain {
 }
 
 pub fn random_range(rng: &mut Rng) -> Binding {
-    Binding::Range(syntax::interval(pick(rng, RANGES)).unwrap())
+    Binding::Range(kernelcert::law::coordinates(pick(rng, RANGES)).unwrap())
 }
 
 /// A random domain with the parameters `a` and `b`. It asks for `pd`, so strictness is tracked.

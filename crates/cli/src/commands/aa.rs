@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use kernelcert::aa::{Bandwidth, Options, Priors, Request};
 
-use crate::observations::{ObservationArgs, numbers, warn};
-use crate::output::{Exit, Output};
+use crate::options::{observations::ObservationArgs, values::numbers};
+use crate::output::{Exit, Output, warn};
 
 /// Estimate the density of categorical data with the Aitchison-Aitken kernel, and classify
 #[derive(clap::Args)]

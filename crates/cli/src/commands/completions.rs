@@ -4,7 +4,10 @@ use crate::output::{Exit, Output};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  source <(kernelcert completions bash)")]
+#[command(after_help = "\
+Examples:
+  kernelcert completions bash > ~/.local/share/bash-completion/completions/kernelcert
+  kernelcert completions fish > ~/.config/fish/completions/kernelcert.fish")]
 pub struct Arguments {
     shell: clap_complete::Shell,
 }

@@ -4,8 +4,8 @@ use clap::ArgGroup;
 use kernelcert::gram::{Aa, Form, Format, Kernel, NewLevels, Request, Source, Steps, number};
 use serde_json::json;
 
-use crate::observations::{ObservationArgs, numbers, warn};
-use crate::output::{Exit, Output};
+use crate::options::{observations::ObservationArgs, values::numbers};
+use crate::output::{Exit, Output, warn};
 
 /// Compute the Gram matrix of a formula, a Lévy triplet or the Aitchison-Aitken kernel
 #[derive(clap::Args)]
@@ -67,6 +67,7 @@ Examples:
   kernelcert gram compounds.fps --aa 0.9 --form unit-diagonal -o gram.csv";
 
 pub fn run(arguments: Arguments) -> kernelcert::Result<Output> {
+    kernelcert::spare_inputs(&arguments.output, &arguments.levy)?;
     let request = Request {
         source: source(&arguments)?,
         reading: arguments.observations.reading(),

@@ -2,6 +2,7 @@ use std::{path::PathBuf, time::Duration};
 
 use kernelcert::{Property, certificate, kernel};
 
+use crate::options::values::{certificate_path, seconds};
 use crate::output::Output;
 
 /// Prove or refute that a formula is a valid kernel
@@ -25,7 +26,7 @@ pub struct Arguments {
     #[arg(allow_hyphen_values = true)]
     timeout: Duration,
     /// Write the certificate of a proof or a refutation to this file
-    #[arg(long, value_name = "OUT", value_parser = crate::output::certificate_path)]
+    #[arg(long, value_name = "OUT", value_parser = certificate_path)]
     cert: Option<PathBuf>,
 }
 
@@ -35,12 +36,6 @@ Examples:
   kernelcert kernel 'exp(-2*sin(pi*r)^2)' --on 'R^2'
   kernelcert kernel '-r^a' --on 'R^n' --is cpd --let 'a in (0,2]' --cert power.cert";
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
-    let seconds = seconds.ok_or("give a positive number of seconds")?;
-    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-}
-
 pub fn run(arguments: Arguments) -> kernelcert::Result<Output> {
     let Arguments { formula, on, is, bindings, timeout, cert } = arguments;
     let question = kernel::question(&formula, &on, is, &bindings)?;
@@ -48,7 +43,5 @@ pub fn run(arguments: Arguments) -> kernelcert::Result<Output> {
     if let Some((path, theorem)) = cert.zip(answer.theorem.as_ref()) {
         certificate::save(theorem.certificate(), path)?;
     }
-    Ok(Output::new(answer.verdict().into(), move |json| {
-        if json { answer.to_json().to_string() } else { answer.to_string() }
-    }))
+    Ok(Output::of(answer.verdict().into(), answer, kernel::Answer::to_json))
 }

@@ -5,6 +5,7 @@ use kernelcert::{
     law::{self, Form, LawStatement, Moments},
 };
 
+use crate::options::values::certificate_path;
 use crate::output::Output;
 
 /// Prove or refute that a law is infinitely divisible, or that it gives a valid kernel
@@ -23,7 +24,7 @@ pub struct Arguments {
     #[arg(long, value_name = "INTERVAL", conflicts_with_all = ["masses", "moments", "cumulants"])]
     additive: Option<String>,
     /// Write the certificate to this file
-    #[arg(long, value_name = "OUT", value_parser = crate::output::certificate_path)]
+    #[arg(long, value_name = "OUT", value_parser = certificate_path)]
     cert: Option<PathBuf>,
 }
 
@@ -53,6 +54,7 @@ Examples:
 
 pub fn run(arguments: Arguments) -> kernelcert::Result<Output> {
     let Arguments { law: given, weights, root, additive, cert } = arguments;
+    cert.iter().try_for_each(|cert| kernelcert::spare_inputs(cert, &given.triplet))?;
     let theorem = if let Some(masses) = given.masses {
         let masses = law::masses(&masses)?;
         match (weights, root) {

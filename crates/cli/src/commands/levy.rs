@@ -95,9 +95,7 @@ pub fn run(arguments: Arguments) -> kernelcert::Result<Output> {
     let exit = |done| if done { Exit::Done } else { Exit::Undecided };
     let Some(path) = arguments.triplet else {
         let inversion = levy::invert(&arguments.invert.unwrap_or_default(), &arguments.at)?;
-        return Ok(Output::new(exit(inversion.is_recovered()), move |json| {
-            if json { inversion.to_json().to_string() } else { inversion.to_string() }
-        }));
+        return Ok(Output::of(exit(inversion.is_recovered()), inversion, levy::Inversion::to_json));
     };
     let model = levy::read(path)?;
     let values = model.values(&arguments.requests.0, arguments.tol)?;

@@ -5,8 +5,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use kernelcert::matrix::{self, Options, Rational, number};
 use kernelcert::{Property, certificate};
 
-use crate::output::{Output, certificate_path};
-use crate::reading::MatrixArgs;
+use crate::options::{matrix::MatrixArgs, values::certificate_path};
+use crate::output::Output;
 
 /// Prove or refute that a matrix is positive semidefinite, or has a related property
 #[derive(clap::Args)]
@@ -46,12 +46,7 @@ const LENGTH: u64 = 1000;
 
 pub fn run(arguments: Arguments) -> kernelcert::Result<Output> {
     let Arguments { file, is, tol, brief, cert, advice_certs, reading } = arguments;
-    let real = |path: &PathBuf| path.canonicalize().ok().filter(|path| path.is_file());
-    if cert.as_ref().and_then(real).is_some_and(|cert| Some(cert) == real(&file)) {
-        return Err(kernelcert::Error::Input(
-            "--cert would overwrite the matrix's own file".into(),
-        ));
-    }
+    cert.iter().try_for_each(|cert| kernelcert::spare_inputs(cert, [&file]))?;
     let bar = progress_bar();
     let progress = |stage: &str, done: f64| {
         bar.set_message(stage.to_owned());
@@ -64,9 +59,7 @@ pub fn run(arguments: Arguments) -> kernelcert::Result<Output> {
         certificate::save(theorem.certificate(), path)?;
     }
     advice_certs.iter().try_for_each(|folder| answer.save_advice(folder))?;
-    Ok(Output::new(answer.verdict().into(), move |json| {
-        if json { answer.to_json().to_string() } else { answer.to_string() }
-    }))
+    Ok(Output::of(answer.verdict().into(), answer, matrix::Answer::to_json))
 }
 
 /// A bar on standard error if that is a terminal, which is cleared when it is dropped.

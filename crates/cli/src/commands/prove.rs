@@ -3,6 +3,7 @@ use std::{path::PathBuf, time::Duration};
 use indicatif::{ProgressBar, ProgressStyle};
 use kernelcert::claims::{self, Claim, Options, Outcome};
 
+use crate::options::values::seconds;
 use crate::output::{Exit, Output};
 
 /// Check claim files; with no path, the bundled theorems
@@ -36,6 +37,7 @@ pub struct Selection {
     search: bool,
     /// Give up the search for one kernel after this long
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    #[arg(allow_hyphen_values = true)]
     timeout: Duration,
 }
 
@@ -70,10 +72,4 @@ pub fn run(Arguments { selection, steps, save }: Arguments) -> kernelcert::Resul
         }
         all => claims::table(all),
     }))
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0);
-    let seconds = seconds.ok_or("give a positive number of seconds")?;
-    Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
 }

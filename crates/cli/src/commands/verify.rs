@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use kernelcert::verify;
 
+use crate::options::matrix::MatrixArgs;
 use crate::output::Output;
-use crate::reading::MatrixArgs;
 
 /// Check a certificate with the checker alone, and print what it shows
 #[derive(clap::Args)]
@@ -31,7 +31,5 @@ Exit status: 0 for a valid proof, 1 for a valid refutation, 2 for a rejected cer
 
 pub fn run(Arguments { cert, matrix, reading }: Arguments) -> kernelcert::Result<Output> {
     let verified = verify::file(cert, matrix.map(|path| reading.input(path)))?;
-    Ok(Output::new(Some(verified.theorem.verdict()).into(), move |json| {
-        if json { verified.to_json().to_string() } else { verified.to_string() }
-    }))
+    Ok(Output::of(Some(verified.theorem.verdict()).into(), verified, verify::Verified::to_json))
 }

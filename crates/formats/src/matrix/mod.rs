@@ -62,7 +62,7 @@ impl FromStr for LabelSides {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Self, String> {
-        match text {
+        match text.to_lowercase().as_str() {
             "none" => Ok(Self { rows: false, columns: false }),
             "rows" => Ok(Self { rows: true, columns: false }),
             "columns" => Ok(Self { rows: false, columns: true }),
@@ -87,7 +87,7 @@ impl FromStr for Part {
     type Err = String;
 
     fn from_str(text: &str) -> std::result::Result<Self, String> {
-        match text {
+        match text.to_lowercase().as_str() {
             "lower" => Ok(Self::Lower),
             "upper" => Ok(Self::Upper),
             "symmetric" | "hermitian" => Ok(Self::Symmetric),

@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use super::Table;
 use super::numeral::looks_numeric;
-use crate::error::quoted;
 use crate::{Error, Result};
 
 /// Whether the first row names the columns. ARFF files always declare their names.
@@ -188,12 +187,6 @@ impl<'a> Frame<'a> {
     pub fn row_names(&self) -> Option<Vec<String>> {
         let name = |row| self.table.cells(row).nth(self.columns.start - 1).unwrap_or_default();
         self.has_row_names.then(|| self.rows.clone().map(|row| name(row).into_owned()).collect())
-    }
-
-    /// Finds a column by its name, in any letter case if that is unambiguous, or its number from 1.
-    pub fn column(&self, wanted: &str) -> Result<usize> {
-        crate::find_label(self.names(), self.width(), wanted)
-            .map_err(|cause| self.table.error(format!("column {}: {cause}", quoted(wanted))))
     }
 
     /// A fault in one cell. `row` and `column` count from 0 within the frame.

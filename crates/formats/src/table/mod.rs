@@ -11,7 +11,6 @@ mod split;
 mod workbook;
 
 use std::fmt::Display;
-use std::path::Path;
 use std::sync::OnceLock;
 
 pub use frame::{Frame, Header};
@@ -57,22 +56,6 @@ pub struct Table {
 }
 
 impl Table {
-    /// Reads delimited text, ARFF or a workbook.
-    pub fn read(path: impl AsRef<Path>, options: &TableOptions) -> Result<Self> {
-        Self::from_input(Input::open(path.as_ref())?, options)
-    }
-
-    pub(crate) fn from_input(input: Input, options: &TableOptions) -> Result<Self> {
-        let name = input.name.clone();
-        if input.is_workbook() {
-            return Self::from_workbook(input, options, usize::MAX);
-        }
-        if input.is_npy() {
-            return Err(input.error("a table of text is needed here, not a .npy array"));
-        }
-        Self::parse(&name, input.into_text()?, options)
-    }
-
     /// Reads a workbook, but stops at a row with more than `widest` cells.
     pub(crate) fn from_workbook(
         input: Input,

@@ -78,11 +78,6 @@ impl Kernel {
         &self.lambdas
     }
 
-    /// The number of levels in each column.
-    pub fn levels(&self) -> &[u32] {
-        &self.levels
-    }
-
     /// What stands for the logarithm of a mismatch where λ is 1. It is far below that of any
     /// product of positive weights, so it is known for a zero, and yet zeros can be compared.
     fn log_zero(&self) -> f64 {

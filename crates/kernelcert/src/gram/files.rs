@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use formats::Header;
+use formats::{Header, spare_inputs};
 use gram::Memory;
 
 use super::write::{Format, Margin, Matrix};
 use super::{Aa, Gram, Kernel, Points, Reading, Steps};
-use crate::observations::{Layout, Observations, spare_inputs};
+use crate::observations::{Layout, Observations};
 use crate::{Error, Result};
 
 /// A kernel of either kind.

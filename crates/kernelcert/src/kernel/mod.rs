@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 
 pub use check::KernelStatement;
 use check::counterexample::Counterexample;
-use check::{Evidence, Property, Theorem, Verdict};
+use check::{Evidence, Expr, Property, Theorem, Verdict};
 pub use nearby::Nearby;
 use rayon::ThreadPoolBuilder;
 pub use search::counterexample::Undefined;
@@ -93,6 +93,10 @@ pub fn question(
         if statement.bindings.insert(name.clone(), binding).is_some() {
             return Err(Error::Input(format!("`{name}` is bound twice")));
         }
+    }
+    let is_e = |part: &Expr| matches!(part, Expr::Parameter(name) if name == "e");
+    if statement.formula.any(&is_e) && !statement.bindings.contains_key("e") {
+        return Err(Error::Input("`e` has no value; write exp(t) for e^t, or bind it".into()));
     }
     statement.validate()?;
     Ok(statement)

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use check::Verdict;
 use check::counterexample::{Counterexample, Points, Witness, show};
-use check::{Theorem, Verdict};
 use serde_json::{Map, Value, json};
 
 use super::{Answer, Nearby};
+use crate::account;
 
 /// The most points that the text lists.
 const IN_TEXT: usize = 64;
@@ -14,12 +15,8 @@ const IN_TEXT: usize = 64;
 impl Answer {
     /// The object that `kernel --json` prints.
     pub fn to_json(&self) -> Value {
-        let verdict = self.verdict().map_or("undecided".into(), |verdict| verdict.to_string());
-        let mut object = json!({ "verdict": verdict, "statement": self.statement.to_string() });
-        if let Some(account) = self.theorem.as_ref().map(Theorem::account) {
-            object["steps"] = json!(account.steps);
-            object["cites"] = json!(account.cites);
-        } else {
+        let mut object = account::to_json(&self.statement, self.theorem.as_ref());
+        if self.theorem.is_none() {
             object["timed_out"] = json!(self.timed_out);
             object["obstacle"] = json!(self.obstacle);
             object["searched"] = json!(self.searched);
@@ -65,7 +62,7 @@ impl fmt::Display for Answer {
             writeln!(f, "undecided: the claim that {statement}")?;
             return self.write_attempts(f);
         };
-        f.write_str(&crate::verify::describe(theorem))?;
+        f.write_str(&account::describe(theorem))?;
         if let Some(Witness::Points(points)) = self.counterexample().map(|found| &found.witness) {
             write_table(f, points)?;
         }

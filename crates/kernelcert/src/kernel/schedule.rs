@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use check::{Certificate, KernelStatement, Statement, Theorem, Verdict};
+use check::{KernelStatement, Theorem, Verdict};
 use search::counterexample::{Search, Stage};
 
 use super::{Answer, nearby};
@@ -107,6 +107,6 @@ impl Work<'_> {
 /// A proof, or where the search for one stopped.
 pub fn prove(statement: &KernelStatement, deadline: Instant) -> Result<Theorem, String> {
     let evidence = search::derive::prove(statement, deadline).map_err(|stuck| stuck.to_string())?;
-    Theorem::check(Certificate { statement: Statement::Kernel(statement.clone()), evidence })
+    search::offer(statement, evidence)
         .map_err(|rejection| format!("the checker rejected a derivation, at {rejection}"))
 }

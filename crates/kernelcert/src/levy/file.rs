@@ -3,19 +3,14 @@
 use std::cmp::Ordering;
 
 use ::levy::{Density, Family, Jumps, Law, LevyError, Triplet};
-use check::{
-    Property, Set, Verdict,
-    evaluate::Real,
-    matrix::{BallMatrix, MatrixStatement},
-};
-use exact::{End, Rational, matrix::Matrix};
+use check::{Set, evaluate::Real};
+use exact::{End, Rational};
 use num_traits::ToPrimitive;
 use syntax::{SyntaxError, claim::Field};
 
-use super::{
-    constant::{self, BITS, number, numbers, reals},
-    formula,
-};
+use super::formula;
+use super::gaussian::{gaussian, spelt_out};
+use crate::constant::{self, BITS, number, numbers, reals};
 
 type Result<T> = std::result::Result<T, SyntaxError>;
 
@@ -26,7 +21,7 @@ const OPERATIONS: [&str; 3] = ["power", "scale", "map"];
 const SHAPES: [&str; 5] = ["alpha", "beta", "Y", "p", "d"];
 
 /// The most coordinates of a law, and the most densities and lattices in one triplet.
-const MAX_COUNT: usize = 1000;
+pub(super) const MAX_COUNT: usize = 1000;
 
 /// The law that a table describes: a family, a sum of laws, or a triplet written out.
 pub(crate) fn law(table: Field) -> Result<Law> {
@@ -126,7 +121,7 @@ fn triplet(table: Field) -> Result<Triplet> {
         return Err(past.error("the densities and lattices are past the limit of 1,000"));
     }
     let jumps: Vec<Jumps> = parts.iter().copied().map(jumps).collect::<Result<_>>()?;
-    let mut gaussian = table.get("gaussian").map(gaussian).transpose()?.unwrap_or_default();
+    let gaussian = table.get("gaussian").map(gaussian).transpose()?.unwrap_or_default();
     let mut drift = table.get("drift").map(numbers).transpose()?.unwrap_or(vec![0.0]);
     if jumps.is_empty() && table.get("gaussian").or(table.get("drift")).is_none() {
         return Err(table.error("a law needs `family`, or one of `gaussian`, `drift` and `jumps`"));
@@ -143,56 +138,8 @@ fn triplet(table: Field) -> Result<Triplet> {
     } else if drift.len() != d {
         return Err(table.need("drift")?.error(format!("the drift needs {d} coordinate(s)")));
     }
-    if let [only] = &gaussian[..] {
-        let row = |j| (0..d).map(|k| if j == k { only[0] } else { 0.0 }).collect();
-        gaussian = if only[0] == 0.0 { Vec::new() } else { (0..d).map(row).collect() };
-    }
-    Triplet::new(gaussian, drift, jumps)
+    Triplet::new(spelt_out(gaussian, d, 0.0), drift, jumps)
         .map_err(|why| table.get("gaussian").unwrap_or(table).error(why))
-}
-
-/// The rows of A, once the checker has shown it symmetric and positive semidefinite.
-fn gaussian(field: Field) -> Result<Vec<Vec<f64>>> {
-    let cells: Vec<Vec<Field>> = field.items().into_iter().map(Field::items).collect();
-    let d = cells.len();
-    if !(1..=MAX_COUNT).contains(&d) || cells.iter().any(|row| row.len() != d) {
-        return Err(
-            field.error("`gaussian` is a number, or a square matrix as in [[2, 1], [1, 2]]")
-        );
-    }
-    let exact = |cell: &Field| constant::real(&cell.formula()?).map_err(|why| cell.error(why));
-    let a: Vec<Vec<Real>> =
-        cells.iter().map(|row| row.iter().map(exact).collect()).collect::<Result<_>>()?;
-    if let Some((i, j)) = (0..d).find_map(|i| Some((i, (0..i).find(|&j| a[i][j] != a[j][i])?))) {
-        let mirror = format!("entry ({}, {})", j + 1, i + 1);
-        return Err(cells[i][j].error(format!("`gaussian` is not symmetric: this is not {mirror}")));
-    }
-    match is_semidefinite(&a) {
-        Some(true) => cells.into_iter().map(|row| row.into_iter().map(number).collect()).collect(),
-        Some(false) => Err(field.error("`gaussian` is not positive semidefinite")),
-        None => Err(field.error(
-            "`gaussian` could not be shown positive semidefinite; write a singular one with \
-             rational entries, or as the `map` of a smaller law",
-        )),
-    }
-}
-
-fn is_semidefinite(a: &[Vec<Real>]) -> Option<bool> {
-    if let [only] = a {
-        return only[0].sign().map(Ordering::is_ge);
-    }
-    if a.iter().flatten().all(|entry| entry.as_rational().is_some()) {
-        let entry = |i: usize, j: usize| a[i][j].as_rational().cloned().unwrap_or_default();
-        let statement = MatrixStatement::new(Matrix::from_fn(a.len(), entry).ok()?, Property::Psd);
-        return Some(search::matrix::decide(&statement)?.verdict() == Verdict::Proved);
-    }
-    let is_used = |&i: &usize| a[i].iter().any(|entry| entry.sign() != Some(Ordering::Equal));
-    let used: Vec<usize> = (0..a.len()).filter(is_used).collect();
-    let balls = BallMatrix::new(used.len(), |i, j| a[used[i]][used[j]].ball(BITS));
-    match search::matrix::factor(&balls) {
-        Some(factor) => factor.check(&balls).is_ok().then_some(true),
-        None => search::matrix::negative_direction(&balls).map(|_| false),
-    }
 }
 
 fn jumps(table: Field) -> Result<Jumps> {

@@ -9,7 +9,7 @@ use ::levy::{Density, Wide};
 use check::{Expr, Function, Operator, evaluate::Evaluator};
 use exact::Rational;
 
-use super::constant::{nearest, rounded};
+use crate::constant::{nearest, rounded};
 
 /// The most operations in a formula, which is sampled some thousands of times.
 const MAX_OPERATIONS: usize = 1000;

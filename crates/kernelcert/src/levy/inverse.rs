@@ -9,8 +9,8 @@ use ::levy::{
 use check::{Expr, Function, Operator};
 use serde_json::json;
 
-use super::{constant::vector, formula::Node};
-use crate::{Error, Result};
+use super::formula::Node;
+use crate::{Error, Result, constant::vector};
 
 /// The round-trip error up to which a recovery counts as done.
 const ROUND_TRIP_TOLERANCE: f64 = 1e-6;

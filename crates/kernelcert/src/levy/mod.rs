@@ -11,17 +11,17 @@
 //! # Ok::<(), kernelcert::Error>(())
 //! ```
 
-mod constant;
 mod file;
 mod formula;
+mod gaussian;
 mod inverse;
 mod values;
 
 use std::path::Path;
 
 pub use ::levy::{Estimate, Family, Form, Law, LevyError, TOLERANCE};
-pub(crate) use constant::{BITS, between_commas, nearest, number};
 pub(crate) use file::{density, family_name, law};
+pub(crate) use gaussian::spelt_out;
 pub use inverse::{Inversion, invert};
 pub(crate) use inverse::{recover, require_jump};
 use syntax::claim::Document;
@@ -40,7 +40,7 @@ pub struct Model {
 /// Reads a triplet file.
 pub fn read(path: impl AsRef<Path>) -> Result<Model> {
     let path = path.as_ref();
-    let text = formats::read_text(path).map_err(|error| Error::Input(error.to_string()))?;
+    let text = formats::read_text(path)?;
     parse(&text).map_err(|error| error.in_file(path))
 }
 

@@ -6,10 +6,8 @@ use ::levy::{Estimate, Form, LevyError};
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{
-    Model,
-    constant::{has_long_number, vector},
-};
+use super::Model;
+use crate::constant::{has_long_number, vector};
 use crate::{Error, Result};
 
 /// A value to compute. Points are numbers or constant formulas between commas.

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::answer::rank_of;
 use super::bracket::scientific;
 use super::{Advice, Answer, Bound};
-use crate::verify::{add_account, describe};
+use crate::account::{self, describe};
 
 /// The most rows of a witness that the text lists.
 const IN_TEXT: usize = 64;
@@ -21,15 +21,12 @@ impl Answer {
     /// The object that `matrix --json` prints.
     pub fn to_json(&self) -> Value {
         let Self { file, statement, advice, .. } = self;
-        let mut object = json!({
-            "verdict": self.verdict().map_or("undecided".into(), |verdict| verdict.to_string()),
-            "statement": statement.to_string(),
-            "order": file.matrix.order(),
-            "property": statement.property.name(),
-            "tol": decimal(&statement.tolerance),
-            "numbers": file.precision.to_string(),
-            "notes": file.notes,
-        });
+        let mut object = account::to_json(statement, self.theorem.as_ref());
+        object["order"] = json!(file.matrix.order());
+        object["property"] = json!(statement.property.name());
+        object["tol"] = json!(decimal(&statement.tolerance));
+        object["numbers"] = json!(file.precision.to_string());
+        object["notes"] = json!(file.notes);
         if let Some(rank) = self.rank() {
             object["rank"] = json!(rank);
         }
@@ -39,7 +36,6 @@ impl Answer {
         if advice.theorems().next().is_some() {
             object["advice"] = self.advice_json();
         }
-        self.theorem.iter().for_each(|theorem| add_account(&mut object, theorem));
         object
     }
 

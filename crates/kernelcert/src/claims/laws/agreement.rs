@@ -1,7 +1,7 @@
 //! Judges whether computed values agree with those that a claim states, and tells it in words that
 //! do not depend on the last bits, which differ between processors.
 
-use ::levy::{Estimate, LevyError};
+use ::levy::{Estimate, LevyError, digits::shortest};
 
 use crate::claims::Comparison;
 
@@ -89,8 +89,7 @@ fn rounded(estimate: &Estimate, order: i32) -> String {
     let part = |x: f64| {
         let scaled = x.abs() * 10f64.powi(-place / 2) * 10f64.powi(-place - -place / 2);
         let units = (scaled + 0.0137).round();
-        let x = format!("{units}e{place}").parse().unwrap_or(x).copysign(x) + 0.0;
-        if x == 0.0 || (1e-4..1e9).contains(&x.abs()) { x.to_string() } else { format!("{x:e}") }
+        shortest(format!("{units}e{place}").parse().unwrap_or(x).copysign(x))
     };
     let (re, im) = (part(estimate.value.re), part(estimate.value.im));
     match im.strip_prefix('-') {

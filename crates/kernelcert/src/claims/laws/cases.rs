@@ -14,7 +14,7 @@ use super::agreement::{self, Found, Pair};
 use crate::{
     Result,
     claims::Comparison,
-    levy::{self, BITS, nearest},
+    constant::{self, BITS, nearest},
 };
 
 /// The most points of a claim.
@@ -33,7 +33,8 @@ impl Point {
             return Err(field.error(format!("a point needs {dimension} coordinate(s)")));
         }
         let exact = coordinates.iter().map(|c| c.rational()).collect::<Result<_, _>>()?;
-        let rounded = coordinates.iter().copied().map(levy::number).collect::<Result<_, _>>()?;
+        let rounded =
+            coordinates.iter().copied().map(constant::number).collect::<Result<_, _>>()?;
         let texts = coordinates.iter().map(|c| c.text()).collect::<Result<Vec<_>, _>>()?.join(", ");
         Ok(Self { text: if dimension == 1 { texts } else { format!("({texts})") }, exact, rounded })
     }
@@ -60,7 +61,7 @@ impl Cases {
             exact: vec![Rational::default(); dimension],
             rounded: vec![0.0; dimension],
         };
-        let tolerance = |field: Field| match levy::number(field)? {
+        let tolerance = |field: Field| match constant::number(field)? {
             tolerance @ 1e-15..=1e-2 => Ok(tolerance),
             _ => Err(field.error("the tolerance is from 1e-15 to 0.01")),
         };

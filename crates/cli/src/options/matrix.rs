@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use kernelcert::matrix::{Input, LabelSides, MatrixOptions, Part, Rational, number};
 
-use crate::table::TableArgs;
+use super::table::TableArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading the matrix")]

@@ -8,10 +8,10 @@ use num_traits::ToPrimitive;
 use syntax::{SyntaxError, claim::Field};
 
 /// The precision of enclosures. It leaves room for much cancellation before the 53 bits kept.
-pub(crate) const BITS: u32 = 320;
+pub const BITS: u32 = 320;
 
 /// The value of a formula, which must be a real constant.
-pub(super) fn real(formula: &Expr) -> Result<Real, String> {
+pub fn real(formula: &Expr) -> Result<Real, String> {
     if !formula.is_constant() {
         return Err(format!("`{formula}` is not a constant"));
     }
@@ -21,7 +21,7 @@ pub(super) fn real(formula: &Expr) -> Result<Real, String> {
 }
 
 /// The nearest `f64`, unless the number is past its range or the enclosure is too wide to say.
-pub(crate) fn nearest(number: &Real) -> Option<f64> {
+pub fn nearest(number: &Real) -> Option<f64> {
     let (low, high) = match number.as_rational() {
         Some(exact) => (exact.to_f64()?, exact.to_f64()?),
         None => number.ball(BITS).bounds().ok().and_then(|(a, b)| a.to_f64().zip(b.to_f64()))?,
@@ -33,23 +33,23 @@ pub(crate) fn nearest(number: &Real) -> Option<f64> {
     }
 }
 
-pub(super) fn rounded(formula: &Expr) -> Result<f64, String> {
+pub fn rounded(formula: &Expr) -> Result<f64, String> {
     nearest(&real(formula)?).ok_or_else(|| "a number is past the range of floating point".into())
 }
 
 /// A number or a constant formula in a file.
-pub(crate) fn number(field: Field) -> Result<f64, SyntaxError> {
+pub fn number(field: Field) -> Result<f64, SyntaxError> {
     rounded(&field.formula()?).map_err(|why| field.error(why))
 }
 
 /// A vector in a file: an array, one number, or numbers between commas in a string.
-pub(crate) fn numbers(field: Field) -> Result<Vec<f64>, SyntaxError> {
+pub fn numbers(field: Field) -> Result<Vec<f64>, SyntaxError> {
     let items = field.items().into_iter().map(|item| item.parse(vector));
     Ok(items.collect::<Result<Vec<_>, _>>()?.concat())
 }
 
 /// The coordinates of a vector in a file, before they are rounded.
-pub(super) fn reals(field: Field) -> Result<Vec<Real>, SyntaxError> {
+pub fn reals(field: Field) -> Result<Vec<Real>, SyntaxError> {
     let mut all = Vec::new();
     for item in field.items() {
         for part in between_commas(item.text()?) {
@@ -60,7 +60,7 @@ pub(super) fn reals(field: Field) -> Result<Vec<Real>, SyntaxError> {
 }
 
 /// The parts of a list. A comma within a function's brackets parts nothing.
-pub(crate) fn between_commas(text: &str) -> impl Iterator<Item = &str> {
+pub fn between_commas(text: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     text.split(move |c| {
         depth += i32::from(c == '(') - i32::from(c == ')');
@@ -69,7 +69,7 @@ pub(crate) fn between_commas(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Numbers or constant formulas between commas.
-pub(super) fn vector(text: &str) -> Result<Vec<f64>, SyntaxError> {
+pub fn vector(text: &str) -> Result<Vec<f64>, SyntaxError> {
     between_commas(text).map(coordinate).collect()
 }
 
@@ -82,7 +82,7 @@ fn coordinate(text: &str) -> Result<f64, SyntaxError> {
 }
 
 /// The ends of an interval such as `(0,pi]`, which is no domain because one of them is irrational.
-pub(super) fn ends(text: &str) -> Option<[f64; 2]> {
+pub fn ends(text: &str) -> Option<[f64; 2]> {
     let inside = text.trim().strip_prefix(['(', '['])?.strip_suffix([')', ']'])?;
     let end = |part: &str| match part.trim().parse::<f64>() {
         Ok(infinite) if part.contains("inf") => Some(infinite),
@@ -93,7 +93,7 @@ pub(super) fn ends(text: &str) -> Option<[f64; 2]> {
 }
 
 /// Whether a list of formulas holds a rational with more digits than floating point keeps.
-pub(super) fn has_long_number(text: &str) -> bool {
+pub fn has_long_number(text: &str) -> bool {
     fn is_long(formula: &Expr) -> bool {
         let value = formula.is_constant().then(|| real(formula).ok()).flatten();
         match value.as_ref().and_then(Real::as_rational) {

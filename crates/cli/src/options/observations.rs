@@ -1,10 +1,8 @@
 //! The options that `gram` and `aa` share, on how to read a table of observations.
 
-use std::io::Write;
-
 use kernelcert::aa::{Declaration, Reading};
 
-use crate::table::TableArgs;
+use super::table::TableArgs;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reading tables")]
@@ -40,17 +38,5 @@ impl ObservationArgs {
             ignored: self.ignore.clone(),
             missing: self.missing.clone(),
         }
-    }
-}
-
-/// Reads one number, or several with commas between them.
-pub fn numbers(text: &str) -> kernelcert::Result<Vec<f64>> {
-    text.split(',').map(kernelcert::gram::number).collect()
-}
-
-pub fn warn(warnings: &[String]) {
-    for warning in warnings {
-        // A closed standard error is no reason to lose the result.
-        let _ = writeln!(std::io::stderr(), "warning: {warning}");
     }
 }
