@@ -1,5 +1,9 @@
 //! What the test targets share.
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;
+
 /// What a run of the command left behind.
 pub struct Run {
     pub exit: i32,

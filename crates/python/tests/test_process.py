@@ -70,9 +70,10 @@ def test_the_package_holds_the_command(tmp_path):
     assert "Usage: kernelcert kernel" in run("kernel").stderr
 
 
-def test_the_manual_shows_what_happens(tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["docs/python.md", "crates/python/README.md"])
+def test_the_manual_shows_what_happens(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = (Path(__file__).parents[3] / "docs" / "python.md").read_text(encoding="utf-8")
-    test = doctest.DocTestParser().get_doctest(page.replace("```", ""), {}, "python.md", None, 0)
+    page = (Path(__file__).parents[3] / name).read_text(encoding="utf-8")
+    test = doctest.DocTestParser().get_doctest(page.replace("```", ""), {}, name, None, 0)
     failed, attempted = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
     assert attempted > 0 and failed == 0

@@ -1,13 +1,14 @@
 //! Runs the commands in the `console` blocks of the documentation, and compares what they print.
 //!
-//! A page's commands run in one shell, in a scratch folder with copies of `proofs/` and
-//! `examples/`. A line that begins with `$ ` is a command. In its output, a line `...` stands for
+//! A page's commands run in one shell, in a scratch folder with a copy of `proofs/`.
+//! A line that begins with `$ ` is a command. In its output, a line `...` stands for
 //! any lines, and `...` within a line for any text. `$ cat FILE` creates a missing file from the
 //! text shown.
 
 #![cfg(unix)]
 
-use std::{fs, path::Path, process::Command};
+use std::path::{Path, PathBuf};
+use std::{fs, process::Command};
 
 use kernelcert_tests::Run;
 use rayon::prelude::*;
@@ -68,7 +69,7 @@ fn failures(path: &Path) -> Vec<String> {
         fs::create_dir_all(file.parent().unwrap()).unwrap();
         fs::write(file, bytes).unwrap();
     };
-    for file in ["proofs", "examples"].iter().flat_map(|folder| files_under(&root().join(folder))) {
+    for file in files_under(&root().join("proofs")) {
         create(file.strip_prefix(root()).unwrap(), &fs::read(&file).unwrap());
     }
     let mut script = format!(
@@ -106,14 +107,49 @@ fn failures(path: &Path) -> Vec<String> {
     examples.iter().filter_map(failure).collect()
 }
 
-#[test]
-fn the_documentation_shows_what_the_commands_print() {
+fn pages() -> Vec<PathBuf> {
     let mut pages = files_under(&root().join("docs"));
     pages.extend([root().join("README.md"), root().join("proofs/README.md")]);
-    pages.retain(|page| {
-        page.extension().is_some_and(|extension| extension == "md") && page.exists()
-    });
-    let failures: Vec<_> = pages.par_iter().flat_map(|page| failures(page)).collect();
+    pages.retain(|page| page.extension().is_some_and(|extension| extension == "md"));
+    pages
+}
+
+#[test]
+fn code_is_shown_only_on_the_pages_whose_code_is_run() {
+    for path in pages() {
+        let page = fs::read_to_string(&path).unwrap();
+        for (fence, home) in [("```rust", "rust.md"), ("```py", "python.md")] {
+            assert!(path.ends_with(home) || !page.contains(fence), "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let kept = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        kept.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    for path in pages() {
+        let page = fs::read_to_string(&path).unwrap();
+        let links = page.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        // The rest are formulas, such as `L[f](s)`.
+        for link in links.filter(|link| link.contains(['.', '#'])) {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_heading = |text: String| {
+                text.lines().any(|line| line.starts_with('#') && anchor(line) == wanted)
+            };
+            let is_found =
+                fs::read_to_string(target).is_ok_and(|t| wanted.is_empty() || has_heading(t));
+            assert!(is_found, "{}: {link}", path.display());
+        }
+    }
+}
+
+#[test]
+fn the_documentation_shows_what_the_commands_print() {
+    let failures: Vec<_> = pages().par_iter().flat_map(|page| failures(page)).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }
 
