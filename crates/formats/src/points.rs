@@ -6,10 +6,11 @@ use rayon::prelude::*;
 
 use crate::input::Input;
 use crate::npy::{Array, Values};
+use crate::table::looks_numeric;
 use crate::{Fingerprints, Frame, Result, Table, TableOptions};
 
-const LABEL_HINT: &str = "; if the column is not a coordinate, give it to --ignore or --class, \
-                          and for categories give --aa";
+const TEXT_HINT: &str = "; if the column is not a coordinate, give it to --ignore or --class, \
+                         and for categories give --aa";
 
 /// Finite points of one dimension.
 #[derive(Debug, Clone, PartialEq)]
@@ -66,11 +67,9 @@ impl Points {
                     match frame.table().float(&cells[column]) {
                         Ok(value) => *coordinate = value,
                         Err(cause) => {
-                            let hint = if frame.table().is_label(&cells[column]) {
-                                LABEL_HINT
-                            } else {
-                                ""
-                            };
+                            let is_text =
+                                !cells[column].is_empty() && !looks_numeric(&cells[column]);
+                            let hint = if is_text { TEXT_HINT } else { "" };
                             return Some(frame.error(row, column, cause + hint));
                         }
                     }
