@@ -1,8 +1,29 @@
 //! What the test targets share.
 
+use check::KernelStatement;
+use exact::{matrix::Matrix, rational::parse};
+
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rust.md")]
 struct Manual;
+
+/// The symmetric matrix whose lower triangle is written as in `1; 1/2 1`.
+pub fn lower(text: &str) -> Matrix {
+    let rows: Vec<Vec<_>> = text.split(';').map(|row| row.split_whitespace().collect()).collect();
+    Matrix::from_fn(rows.len(), |i, j| parse(rows[i][j]).unwrap()).unwrap()
+}
+
+/// Reads `formula; domain; property; binding; ...`, with `;` or `|` between them, and does not
+/// validate it. The property may be left out.
+pub fn statement(text: &str) -> KernelStatement {
+    let parts = Vec::from_iter(text.split([';', '|']).map(str::trim));
+    KernelStatement {
+        formula: syntax::formula(parts[0]).unwrap(),
+        domain: syntax::domain(parts[1]).unwrap(),
+        property: parts.get(2).unwrap_or(&"psd").parse().unwrap(),
+        bindings: parts.iter().skip(3).map(|text| syntax::binding(text).unwrap()).collect(),
+    }
+}
 
 /// What a run of the command left behind.
 pub struct Run {

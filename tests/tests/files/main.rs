@@ -11,16 +11,8 @@ mod workbooks;
 
 use std::path::PathBuf;
 
-use exact::matrix::Matrix;
-use exact::rational::parse;
 use formats::{MatrixFile, MatrixOptions};
-
-/// The symmetric matrix whose lower triangle is written as in `1; 1/2 1`.
-fn lower(text: &str) -> Matrix {
-    let rows: Vec<Vec<&str>> =
-        text.split(';').map(|row| row.split_whitespace().collect()).collect();
-    Matrix::from_fn(rows.len(), |i, j| parse(rows[i][j]).unwrap()).unwrap()
-}
+use kernelcert_tests::lower;
 
 fn read_with(text: &str, options: &MatrixOptions) -> formats::Result<MatrixFile> {
     MatrixFile::parse("m", text.to_owned(), options)

@@ -13,8 +13,6 @@ mod spoiled;
 
 use check::matrix::{MatrixEvidence, MatrixStatement};
 use check::{Certificate, Evidence, Property, Statement, Theorem, Verdict};
-use exact::matrix::Matrix;
-use exact::rational::parse;
 use proptest::prelude::ProptestConfig;
 use proptest::test_runner::RngSeed;
 
@@ -29,9 +27,7 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 /// A statement about the real matrix whose lower triangle is written as `2; 1 2`.
 fn stated(lower: &str, property: Property) -> MatrixStatement {
-    let rows: Vec<Vec<_>> = lower.split(';').map(|row| row.split_whitespace().collect()).collect();
-    let matrix = Matrix::from_fn(rows.len(), |i, j| parse(rows[i][j]).unwrap());
-    MatrixStatement::new(matrix.unwrap(), property)
+    MatrixStatement::new(kernelcert_tests::lower(lower), property)
 }
 
 fn decided(statement: &MatrixStatement) -> Theorem {

@@ -7,7 +7,8 @@ mod thresholds;
 
 use std::time::{Duration, Instant};
 
-use check::{Certificate, Evidence, Expr, KernelStatement, Rejection, Statement, Theorem};
+use check::{Certificate, Evidence, Expr, Rejection, Statement, Theorem};
+use kernelcert_tests::statement;
 use serde_json::{Value, json};
 
 fn f(text: &str) -> Expr {
@@ -18,17 +19,6 @@ fn f(text: &str) -> Expr {
 fn model(profile: &str, knots: &str, dimension: usize, criterion: Value) -> Value {
     let knots = Vec::from_iter(knots.split_whitespace());
     json!({ "profile": f(profile), "knots": knots, "dimension": dimension, "criterion": criterion })
-}
-
-/// Reads `formula; domain; property; binding; ...`.
-fn statement(text: &str) -> KernelStatement {
-    let parts = Vec::from_iter(text.split(';').map(str::trim));
-    KernelStatement {
-        formula: f(parts[0]),
-        domain: syntax::domain(parts[1]).unwrap(),
-        property: parts.get(2).unwrap_or(&"psd").parse().unwrap(),
-        bindings: parts.iter().skip(3).map(|text| syntax::binding(text).unwrap()).collect(),
-    }
 }
 
 fn check(text: &str, evidence: Evidence) -> Result<Theorem, Rejection> {
