@@ -3,12 +3,11 @@
     pip install ./crates/python scikit-learn statsmodels
     python tests/benchmarks/gram.py [POINTS]
 
-Each time is the least of up to seven calls, and each result is checked against the peer's.
+Each time is the least of up to five calls, and each result is checked against the peer's.
 """
 
 import os
 import sys
-import time
 import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -16,6 +15,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from common import best, clustered
 from scipy.spatial.distance import cdist
 from sklearn.gaussian_process.kernels import Matern
 from sklearn.metrics.pairwise import laplacian_kernel, polynomial_kernel, rbf_kernel
@@ -25,14 +25,6 @@ from kernelcert import Triplet, gram
 from kernelcert.estimators import AitchisonAitkenDensity
 
 rng = np.random.default_rng(0)
-
-
-def best(call: Callable[[], Any]) -> tuple[float, Any]:
-    times: list[float] = []
-    while len(times) < 7 and sum(times) < 2:
-        start, result = time.perf_counter(), call()
-        times.append(time.perf_counter() - start)
-    return min(times), result
 
 
 def show(name: str, ours: float, peer: str, theirs: float) -> None:
@@ -96,8 +88,7 @@ def categories(n: int) -> None:
 
     compare("Tanimoto, 1024 bits", tanimoto, "NumPy", by_blas)
 
-    centres = rng.integers(0, 3, (5, 12))[rng.integers(0, 5, n // 2)]
-    table = np.where(rng.random(centres.shape) < 0.7, centres, rng.integers(0, 3, centres.shape))
+    table = clustered(rng, n // 2, 12)
     our_time, fit = best(lambda: AitchisonAitkenDensity(per_column=True).fit(table))
     peer = KDEMultivariate(table, "u" * 12, bw=1 - fit.lambda_)
     their_time, loss = best(lambda: peer.loo_likelihood(peer.bw, np.log))

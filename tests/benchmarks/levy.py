@@ -6,7 +6,7 @@
 The densities are exp(-2 |r|) / |r|^(1 + Y). Our time is the whole process, for complex values with
 error estimates. QUADPACK gets the real part alone, split by hand into a head with an algebraic
 weight and a tail with a cosine weight. The cumulant is timed too, over 95% of its domain. Each
-time is the least of five.
+time is the least of up to five.
 """
 
 import json
@@ -14,15 +14,14 @@ import math
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from itertools import product
 from pathlib import Path
 
+from common import COMMAND, best, tempered
 from scipy.integrate import quad
 
-COMMAND = Path(__file__).resolve().parents[2] / "target/release/kernelcert"
 TIGHT = {"epsabs": 0, "epsrel": 1e-12, "limit": 200, "full_output": 1}
 
 
@@ -79,11 +78,8 @@ def ours(triplet: Path, flag: str, arguments: list[float]) -> list[float]:
 
 def measure(call: Callable[[], list[float]], truth: list[float]) -> tuple[float, float]:
     """The least time, and the largest relative error."""
-    times = []
-    for _ in range(5):
-        start, values = time.perf_counter(), call()
-        times.append(time.perf_counter() - start)
-    return min(times), max(abs(a / b - 1) for a, b in zip(values, truth, strict=True))
+    seconds, values = best(call)
+    return seconds, max(abs(a / b - 1) for a, b in zip(values, truth, strict=True))
 
 
 def main() -> None:
@@ -96,7 +92,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         triplet = Path(folder) / "triplet.toml"
         for (flag, arguments, closed_form, peer), y in product(races, (-0.5, 0.5, 1.5, 1.95)):
-            triplet.write_text(f'[[jumps]]\ndensity = "exp(-2*abs(r))/abs(r)^(1+{y})"\non = "R"\n')
+            triplet.write_text(tempered(y))
             truth = [closed_form(y, t) for t in arguments]
             seconds, error = measure(partial(ours, triplet, flag, arguments), truth)
             their_seconds, their_error = measure(partial(peer, y, arguments), truth)

@@ -10,12 +10,10 @@ proves nothing. Each time is the least of up to five.
 """
 
 import json
-import math
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
@@ -24,11 +22,8 @@ from typing import Any
 
 import flint
 import numpy as np
-from numpy.typing import NDArray
+from common import COMMAND, Array, best, gaussian, hermitian, products
 
-COMMAND = Path(__file__).resolve().parents[2] / "target/release/kernelcert"
-
-Array = NDArray[Any]
 # A peer converts a matrix, and gives the call that says whether it is positive semidefinite.
 Peer = Callable[[Array], Callable[[], bool]]
 
@@ -95,37 +90,26 @@ def numpy_cholesky(matrix: Array) -> Callable[[], bool]:
 def cases() -> Iterator[tuple[str, Callable[[], Array], Peer]]:
     random = np.random.default_rng(1)
 
-    def products(order: int, rank: int) -> Array:
-        vectors = random.integers(-20, 21, (order, rank))
-        return np.asarray(vectors @ vectors.T)
-
-    def gaussian(order: int, dimension: int, width: float) -> Array:
-        points = random.standard_normal((order, dimension)) / width
-        return np.asarray(np.exp(-sum(np.subtract.outer(x, x) ** 2 for x in points.T)))
-
     def nudged() -> Array:
-        matrix = products(300, 150).astype(object)
+        matrix = products(random, 300, 150).astype(object)
         matrix[-1, -1] -= Fraction(1, 10**40)
         return matrix
 
     def hilbert() -> Array:
         return np.array([[Fraction(1, i + j + 1) for j in range(150)] for i in range(150)])
 
-    def hermitian() -> Array:
-        vectors = random.standard_normal((1000, 1500)) + 1j * random.standard_normal((1000, 1500))
-        product = vectors @ vectors.conj().T
-        return np.asarray(product + product.conj().T)
-
-    yield "definite integers, order 300", partial(products, 300, 400), flint_elimination
-    yield "rank 150, order 300", partial(products, 300, 150), flint_rank_and_arb
-    yield "rank 20, order 1000", partial(products, 1000, 20), flint_elimination
+    spoiled = partial(gaussian, random, 1200, 2, 5)
+    definite = partial(gaussian, random, dimension=10, width=1.5)
+    yield "definite integers, order 300", partial(products, random, 300, 400), flint_elimination
+    yield "rank 150, order 300", partial(products, random, 300, 150), flint_rank_and_arb
+    yield "rank 20, order 1000", partial(products, random, 1000, 20), flint_elimination
     yield "singular less 1e-40, order 300", nudged, flint_rank_and_arb
     yield "Hilbert, order 150", hilbert, arb
-    yield "Gaussian spoiled by rounding, order 1200", partial(gaussian, 1200, 2, 5), arb
-    yield "Gaussian, definite, order 3000", partial(gaussian, 3000, 10, 1.5), numpy_cholesky
-    yield "complex, definite, order 1000", hermitian, numpy_cholesky
+    yield "Gaussian spoiled by rounding, order 1200", spoiled, arb
+    yield "Gaussian, definite, order 3000", partial(definite, 3000), numpy_cholesky
+    yield "complex, definite, order 1000", partial(hermitian, random, 1000), numpy_cholesky
     if sys.argv[1:] == ["order 10000"]:
-        yield "Gaussian, definite, order 10000", partial(gaussian, 10000, 10, 1.5), numpy_cholesky
+        yield "Gaussian, definite, order 10000", partial(definite, 10000), numpy_cholesky
 
 
 def save(matrix: Array, folder: Path) -> Path:
@@ -142,16 +126,10 @@ def ours(*arguments: str | Path) -> bool:
 
 
 def measure(call: Callable[[], bool], expected: bool) -> float:
-    least, spent = math.inf, 0.0
-    for _ in range(5):
-        start = time.perf_counter()
-        if call() != expected:
-            sys.exit("the verdicts differ")
-        seconds = time.perf_counter() - start
-        least, spent = min(least, seconds), spent + seconds
-        if spent > 3:
-            break
-    return least
+    seconds, verdict = best(call)
+    if verdict != expected:
+        sys.exit("the verdicts differ")
+    return seconds
 
 
 def main() -> None:
