@@ -153,6 +153,19 @@ fn a_hundred_rows_of_1024_bits_stay_finite() {
     assert!((-2000.0..-745.0).contains(&log), "{log}");
 }
 
+/// The first row differs from two others in as many columns, and their weights differ by e^829.
+#[test]
+fn pairs_with_equal_counts_may_have_weights_far_apart() {
+    let levels = [[2; 120], [1000; 120]].concat();
+    let codes = Codes::new([0, 0, 0, 1, 1, 0].map(|code| [code; 120]).concat(), 240);
+    let sample = Sample::new(&codes, 0..3);
+    let at = |lambda: f64| {
+        sample.loo_log_likelihood(&Kernel::new(&levels, &[lambda]).unwrap(), &GO).unwrap()
+    };
+    let shared = sample.fit_shared(&levels, &GO).unwrap();
+    assert!((50..100).all(|k| at(f64::from(k) / 100.0) <= at(shared) + 1e-9), "{shared}");
+}
+
 /// Near twins make the ascent work on lists of neighbours, and its end must not show it.
 #[test]
 fn rows_with_few_neighbours_reach_a_maximum_of_the_whole_likelihood() {

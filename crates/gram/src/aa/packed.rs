@@ -26,6 +26,14 @@ pub struct Group {
 }
 
 impl Group {
+    /// A few columns are compared sooner one by one than by counting bits.
+    fn split_if_small(self) -> Vec<Self> {
+        match self.columns.len() {
+            ..=4 => self.columns.iter().map(|&k| Self { columns: vec![k], ..self }).collect(),
+            _ => vec![self],
+        }
+    }
+
     fn planes(&self) -> usize {
         (self.levels - 1).ilog2() as usize + 1
     }
@@ -76,7 +84,10 @@ impl Packed {
                 group.has_gaps |= gaps.iter().any(|gaps| gaps[column]);
             }
         }
-        let groups: Vec<Group> = groups.into_values().collect();
+        let groups: Vec<Group> = match groups.len() {
+            1 => groups.into_values().collect(),
+            _ => groups.into_values().flat_map(Group::split_if_small).collect(),
+        };
         let width = groups.iter().map(Group::words).sum::<usize>().max(1);
         let (x, y) = (pack(&groups, width, x), y.map(|y| pack(&groups, width, y)));
         let columns = y.as_ref().unwrap_or(&x);
@@ -183,7 +194,7 @@ fn add_weights(
     let (stride, planes) = (group.stride(), group.planes());
     for (x, out) in rows.0.chunks(rows.1).zip(out) {
         if let [_] = group.columns[..] {
-            add_column(weight, x[0], &y[0], out);
+            add_column(weight, group.has_gaps, x[0], &y[0], out);
             continue;
         }
         let (mut mismatches, mut gaps) = ([0; SIDE], [0; SIDE]);
@@ -215,13 +226,22 @@ fn differences(x: &[u64], y: &[Words]) -> [u64; SIDE] {
 
 /// A column with a weight of its own has nothing to count: its one word is its code.
 #[inline(always)]
-fn add_column(weight: Weight, code: u64, Words(codes): &Words, out: &mut Line) {
-    let missing = u64::from(MISSING);
+fn add_column(weight: Weight, has_gaps: bool, code: u64, Words(codes): &Words, out: &mut Line) {
+    let (missing, pairs) = (u64::from(MISSING), out.0.iter_mut().zip(codes));
+    if !has_gaps {
+        return pairs.for_each(|(out, &cell)| *out += masked(weight.mismatch, cell != code));
+    }
     let [same, other] = if code == missing { [weight.gap; 2] } else { [0.0, weight.mismatch] };
-    for (out, &cell) in out.0.iter_mut().zip(codes) {
+    for (out, &cell) in pairs {
         let unlike = if cell == missing { weight.gap } else { other };
         *out += if cell == code { same } else { unlike };
     }
+}
+
+/// `value` if `is_kept`, and otherwise 0: as a mask, which is cheaper in vector code than a choice.
+#[inline(always)]
+pub fn masked(value: f64, is_kept: bool) -> f64 {
+    f64::from_bits(value.to_bits() & u64::from(is_kept).wrapping_neg())
 }
 
 #[inline(always)]

@@ -12,6 +12,7 @@ use super::density::normalise;
 use super::packed::{BAND, Band, Packed, Weight};
 use super::{Rows, Sample};
 use crate::Error;
+use crate::matrix::exponentiate;
 use crate::tiles::{Line, SIDE};
 
 /// The other rows with given counts against one row. They add
@@ -112,62 +113,85 @@ fn likelihood(histograms: &[Vec<Bin>], counts: &[f64], lambda: f64) -> Likelihoo
 fn histograms(sample: &Sample, levels: &[u32], stop: &AtomicBool) -> Result<Vec<Vec<Bin>>, Error> {
     let packed = Packed::new(levels, &vec![1.0; levels.len()], Rows::Codes(&sample.distinct), None);
     let columns: usize = packed.groups.iter().map(|group| group.columns.len()).sum();
-    // Both counts fit in one sum, as its two digits.
-    let digit = columns.next_power_of_two() * 2;
-    let keys = vec![Weight { mismatch: 1.0, gap: digit as f64 }; packed.groups.len()];
+    let keys = vec![Weight { mismatch: 1.0, gap: digit(columns) as f64 }; packed.groups.len()];
     let shares = packed.groups.iter().map(|group| f64::from(group.levels));
     let shares: Vec<Weight> =
         shares.map(|c| Weight { mismatch: -(c - 1.0).ln(), gap: -c.ln() }).collect();
 
-    // `places[gaps][mismatches]` is the bin's index plus 1.
-    let of_row = |places: &mut Vec<Vec<u32>>, row: usize, keys: &[f64], logs: &[f64]| {
-        let mut bins: Vec<(Bin, f64)> = Vec::new();
-
-        for (k, ((&count, &key), &log_weight)) in
-            sample.counts.iter().zip(keys).zip(logs).enumerate()
-        {
-            let count = if k == row { count - 1.0 } else { count };
-            if count == 0.0 {
-                continue;
-            }
-            let key = key as i64 as usize;
-            let (gaps, mismatches) = (key >> digit.ilog2(), key & (digit - 1));
-            if places[gaps].is_empty() {
-                places[gaps] = vec![0; columns + 1];
-            }
-            let place = &mut places[gaps][mismatches];
-            if *place == 0 {
-                let matches = (columns - gaps - mismatches) as u32;
-                bins.push((Bin { matches, mismatches: mismatches as u32, log_weight }, 0.0));
-                *place = bins.len() as u32;
-            }
-            let (bin, sum) = &mut bins[*place as usize - 1];
-            if log_weight > bin.log_weight + 300.0 {
-                *sum *= (bin.log_weight - log_weight).exp();
-                bin.log_weight = log_weight;
-            }
-            let relative = log_weight - bin.log_weight;
-            *sum += if relative == 0.0 { count } else { count * relative.exp() };
-        }
-        let finish = |(bin, sum): (Bin, f64)| {
-            let gaps = columns - (bin.matches + bin.mismatches) as usize;
-            places[gaps][bin.mismatches as usize] = 0;
-            Bin { log_weight: bin.log_weight + sum.ln(), ..bin }
-        };
-        bins.iter().copied().map(finish).collect()
-    };
-    let of_band = |(places, key, log): &mut (_, Band, Band),
+    let of_band = |(tally, key, log): &mut (Tally, Band, Band),
                    (index, out): (usize, &mut [Vec<Bin>])| {
         Error::unless_stopped(stop)?;
         packed.band(index * BAND, 0.0, &keys, key);
         packed.band(index * BAND, 0.0, &shares, log);
         for (k, bins) in out.iter_mut().enumerate() {
-            *bins = of_row(places, index * BAND + k, Line::flat(&key[k]), Line::flat(&log[k]));
+            let (keys, logs) = (Line::flat(&key[k]), Line::flat_mut(&mut log[k]));
+            *bins = tally.bins(&sample.counts, index * BAND + k, keys, logs);
         }
         Ok(())
     };
     let mut all = vec![Vec::new(); sample.counts.len()];
-    let space = || (vec![Vec::new(); columns + 1], Band::default(), Band::default());
+    let space = || (Tally::new(columns), Band::default(), Band::default());
     all.par_chunks_mut(BAND).enumerate().try_for_each_init(space, of_band)?;
     Ok(all)
+}
+
+/// A pair's mismatches and gaps fit in one key, as its two digits in this base.
+fn digit(columns: usize) -> usize {
+    columns.next_power_of_two() * 2
+}
+
+/// Working space for the histogram of one row after another.
+struct Tally {
+    columns: usize,
+    /// `places[gaps][mismatches]` is the latest such bin's index plus 1.
+    places: Vec<Vec<u32>>,
+    /// The bin of each other row.
+    chosen: Vec<u32>,
+}
+
+impl Tally {
+    fn new(columns: usize) -> Self {
+        Self { columns, places: vec![Vec::new(); columns + 1], chosen: Vec::new() }
+    }
+
+    /// The bins of `row`, given the key and the log weight of its pair with each distinct row.
+    fn bins(&mut self, counts: &[f64], row: usize, keys: &[f64], logs: &mut [f64]) -> Vec<Bin> {
+        let (columns, digit) = (self.columns, digit(self.columns));
+        let (mut bins, mut is_even) = (Vec::<Bin>::new(), true);
+        self.chosen.resize(counts.len(), 0);
+        for ((chosen, &key), log) in self.chosen.iter_mut().zip(keys).zip(&mut *logs) {
+            let key = key as i64 as usize;
+            let (gaps, mismatches) = (key >> digit.ilog2(), key & (digit - 1));
+            if self.places[gaps].is_empty() {
+                self.places[gaps] = vec![0; columns + 1];
+            }
+            let place = &mut self.places[gaps][mismatches];
+            // Weights are relative to the first in their bin, so a far larger one starts another.
+            if *place == 0 || *log > bins[*place as usize - 1].log_weight + 300.0 {
+                let matches = (columns - gaps - mismatches) as u32;
+                bins.push(Bin { matches, mismatches: mismatches as u32, log_weight: *log });
+                *place = bins.len() as u32;
+            }
+            *chosen = *place - 1;
+            *log -= bins[*chosen as usize].log_weight;
+            is_even &= *log == 0.0;
+        }
+        let weights = &mut logs[..counts.len()];
+        if is_even {
+            weights.fill(1.0)
+        } else {
+            exponentiate(weights, 1.0)
+        }
+        weights[row] *= (counts[row] - 1.0) / counts[row];
+        let mut sums = vec![0.0; bins.len()];
+        for ((&bin, weight), count) in self.chosen.iter().zip(weights).zip(counts) {
+            sums[bin as usize] += *weight * count;
+        }
+        for (bin, sum) in bins.iter_mut().zip(sums) {
+            let gaps = columns - (bin.matches + bin.mismatches) as usize;
+            self.places[gaps][bin.mismatches as usize] = 0;
+            bin.log_weight += f64::ln(sum);
+        }
+        bins
+    }
 }

@@ -3,13 +3,14 @@
 //! Each row's estimate is linear in each ε, so one pass over the pairs gives the likelihood, its
 //! gradient and the diagonal of its Hessian, all finite as an ε goes to 0.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use multiversion::multiversion;
 use rayon::prelude::*;
 
 use crate::Error;
 use crate::aa::density::normalise;
+use crate::aa::packed::masked;
 use crate::aa::{MISSING, Sample};
 use crate::tiles::{Line, SIDE};
 
@@ -114,6 +115,8 @@ impl<'a> Likelihood<'a> {
             add_matches(&self.cells, &vec![MISSING; width], &on_gap, &mut gaps);
         }
 
+        // The neighbours of all chunks are of no use once one has too many.
+        let is_crowded = AtomicBool::new(false);
         let of_chunk = |first: usize| {
             let (mut sums, mut weights) = (vec![0.0; 1 + 2 * width], vec![0.0; width]);
             let mut terms =
@@ -123,31 +126,23 @@ impl<'a> Likelihood<'a> {
             let mut neighbours = pairs.is_none().then(Vec::new);
             for (index, &count) in counts.iter().enumerate().skip(first).take(CHUNK) {
                 Error::unless_stopped(self.stop)?;
-                let (codes, mut base) = (self.codes(index), 0.0);
-                for (k, &code) in codes.iter().enumerate() {
-                    // Where this row has a gap the column must count for nothing, so another
-                    // row's gap gives back its weight.
-                    weights[k] = if code == MISSING { -on_gap[k] } else { on_match[k] };
-                    base += if code == MISSING { 0.0 } else { on_mismatch[k] };
-                }
+                let codes = self.codes(index);
+                let base = choose_weights(codes, [&on_match, &on_mismatch, &on_gap], &mut weights);
                 let row = Row { index, codes, weights: &weights, gaps: &gaps };
                 let (log, total) = match pairs {
                     Some(pairs) => self.against_some(&row, &pairs[index], &mut terms),
                     None => self.against_all(&row, &mut terms),
                 };
                 sums[0] += count * (base + log);
-                for k in (0..width).filter(|&k| codes[k] != MISSING) {
-                    let (unlike, like) = (terms.unlike[k], terms.known[k] - terms.unlike[k]);
-                    let slope = (unlike * inverses[0][k] - like * inverses[1][k]) / total;
-                    sums[1 + k] += count * slope;
-                    sums[1 + width + k] += count * slope * slope;
-                }
-                neighbours = neighbours.and_then(|mut lists| {
-                    lists.push(terms.near());
-                    room = room.checked_sub(lists[index - first].len())?;
-                    Some(lists)
-                });
+                add_slopes(codes, &terms, &inverses, (count, total), &mut sums[1..]);
+                neighbours =
+                    neighbours.filter(|_| !is_crowded.load(Relaxed)).and_then(|mut lists| {
+                        lists.push(terms.near());
+                        room = room.checked_sub(lists[index - first].len())?;
+                        Some(lists)
+                    });
             }
+            is_crowded.fetch_or(neighbours.is_none(), Relaxed);
             Ok((sums, neighbours))
         };
         let chunks = (0..counts.len()).into_par_iter().step_by(CHUNK).map(of_chunk);
@@ -204,8 +199,10 @@ impl<'a> Likelihood<'a> {
         let sums = normalise(lines, kept);
         unlike.fill(0.0);
         known.fill(0.0);
-        for (k, other) in others().enumerate().filter(|(k, _)| kept.contains(&(k / SIDE))) {
-            add_term(Line::flat(lines)[k], row.codes, self.codes(other), unlike, known);
+        for &tile in &*kept {
+            for (&term, other) in lines[tile].0.iter().zip(others().skip(tile * SIDE)) {
+                add_term(term, row.codes, self.codes(other), unlike, known);
+            }
         }
         sums
     }
@@ -215,17 +212,50 @@ impl Terms {
     fn near(&self) -> Vec<u32> {
         let mut near = Vec::new();
         for &tile in &self.kept {
-            let terms = self.lines[tile].0.iter().zip((tile * SIDE) as u32..);
-            near.extend(terms.filter(|(term, _)| **term > NEAR).map(|(_, row)| row));
+            let is_near = self.lines[tile].0.iter().map(|&term| u64::from(term > NEAR));
+            let mut bits = is_near.enumerate().fold(0, |bits, (k, bit)| bits | bit << k);
+            while bits != 0 {
+                near.push((tile * SIDE) as u32 + bits.trailing_zeros());
+                bits &= bits - 1;
+            }
         }
         near
     }
 }
 
-/// `value` if `is_kept`, and otherwise 0: as a mask, which is cheaper in vector code than a choice.
-#[inline(always)]
-fn masked(value: f64, is_kept: bool) -> f64 {
-    f64::from_bits(value.to_bits() & u64::from(is_kept).wrapping_neg())
+/// Sets what a match adds in each column of a row, and gives its logarithm with no match at all.
+#[multiversion(targets("x86_64+avx2+fma"))]
+fn choose_weights(codes: &[u32], logs: [&[f64]; 3], weights: &mut [f64]) -> f64 {
+    let [on_match, on_mismatch, on_gap] = logs;
+    for (((weight, &code), &on_match), &on_gap) in
+        weights.iter_mut().zip(codes).zip(on_match).zip(on_gap)
+    {
+        // Where this row has a gap the column must count for nothing, so another row's gap gives
+        // back its weight.
+        *weight = if code == MISSING { -on_gap } else { on_match };
+    }
+    codes.iter().zip(on_mismatch).map(|(&code, &log)| masked(log, code != MISSING)).sum()
+}
+
+/// Adds the slopes of `count` equal rows to the first half of `sums`, and their squares to the rest.
+#[multiversion(targets("x86_64+avx2+fma"))]
+fn add_slopes(
+    codes: &[u32],
+    terms: &Terms,
+    inverses: &[Vec<f64>; 2],
+    row: (f64, f64),
+    sums: &mut [f64],
+) {
+    let (width, count, share) = (codes.len(), row.0, row.1.recip());
+    let (slopes, squares) = sums.split_at_mut(width);
+    let [unlike, known, low, high] =
+        [&terms.unlike, &terms.known, &inverses[0], &inverses[1]].map(|all| &all[..width]);
+    for (k, square) in squares[..width].iter_mut().enumerate() {
+        let slope = (unlike[k] * low[k] - (known[k] - unlike[k]) * high[k]) * share;
+        let slope = masked(slope, codes[k] != MISSING);
+        slopes[k] += count * slope;
+        *square += count * slope * slope;
+    }
 }
 
 /// Adds a column's weight to the rows that have its code.
