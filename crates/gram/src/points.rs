@@ -19,12 +19,16 @@ impl<'a> Points<'a> {
         if rest != 0 {
             return Err(Error::NotFinite { point: count + 1, coordinate: rest + 1 });
         }
-        match coordinates.iter().position(|value| !value.is_finite()) {
-            Some(at) => {
-                Err(Error::NotFinite { point: at / dimension + 1, coordinate: at % dimension + 1 })
-            }
-            None => Ok(Self { coordinates, dimension }),
+        // A loop that cannot stop early becomes vector code.
+        let is_finite = coordinates.iter().fold(true, |all, value| all & value.is_finite());
+        if !is_finite {
+            let at = coordinates.iter().take_while(|value| value.is_finite()).count();
+            return Err(Error::NotFinite {
+                point: at / dimension + 1,
+                coordinate: at % dimension + 1,
+            });
         }
+        Ok(Self { coordinates, dimension })
     }
 
     /// The number of points.

@@ -204,12 +204,23 @@ fn tiles_agree_with_single_entries() {
         let (x, y) = (uniform(3, 67 * dimension, 0.1, 2.0), uniform(4, 130 * dimension, 0.1, 2.0));
         let formula = compile(text, dimension);
         let [rows, columns] = [&x, &y].map(|all| Points::new(all, dimension).unwrap());
-        for other in [None, Some(columns)] {
+        let few = [1, 11].map(|count| Points::new(&y[..count * dimension], dimension).ok());
+        for other in [None, Some(columns), few[0], few[1]] {
             let pairs = rows.iter().flat_map(|x| other.unwrap_or(rows).iter().map(move |y| (x, y)));
             for ((x, y), got) in pairs.zip(entries(&formula.gram(rows, other).unwrap())) {
                 assert_close(got, formula.at(x, y), 1e-13, text);
             }
         }
+    }
+}
+
+#[test]
+fn a_narrow_matrix_names_the_entry_at_fault() {
+    let x: Vec<f64> = (1..=100).map(f64::from).collect();
+    let [rows, columns] = [&x[..], &[0.5, 70.0]].map(|all| Points::new(all, 1).unwrap());
+    for (text, row, column) in [("1/r", 70, 2), ("sqrt(80-x)*y", 81, 1), ("x*sqrt(1-y)", 1, 2)] {
+        let matrix = compile(text, 1).gram(rows, Some(columns)).and_then(|k| k.to_vec());
+        assert_eq!(matrix, Err(Error::Undefined { row, column }), "{text}");
     }
 }
 

@@ -44,7 +44,8 @@ struct Plan {
 }
 
 impl Plan {
-    fn new(formula: &Formula) -> Self {
+    /// `rows` is the point that varies down a strip, which the plan calls x.
+    fn new(formula: &Formula, rows: Uses) -> Self {
         let (graph, root) = (&formula.graph, formula.root);
         let roots = || [root.re].into_iter().chain(root.im);
         let mut last_use = vec![0; graph.nodes.len()];
@@ -57,9 +58,9 @@ impl Plan {
         let mut register = vec![0; graph.nodes.len()];
         let slot = |plan: &mut Self, register: &[usize], id: Id| match graph.uses[id] {
             Uses::Neither => Slot::Constant(graph.value(id).unwrap_or(f64::NAN)),
-            Uses::X => Slot::X(plan.x.run(vec![id]).start),
-            Uses::Y => Slot::Y(plan.y.run(vec![id]).start),
             Uses::Both => Slot::Register(register[id]),
+            side if side == rows => Slot::X(plan.x.run(vec![id]).start),
+            _ => Slot::Y(plan.y.run(vec![id]).start),
         };
         for (id, node) in graph.nodes.iter().enumerate() {
             let step = match *node {
@@ -72,6 +73,8 @@ impl Plan {
                 }
                 Node::Contraction(kind, ref ids) => {
                     let (x, y) = ids.chunks(2).map(|pair| (pair[0], pair[1])).unzip();
+                    // Every contraction is symmetric in its two sides.
+                    let (x, y) = if rows == Uses::X { (x, y) } else { (y, x) };
                     Step::Contraction(kind, plan.x.run(x), plan.y.run(y))
                 }
             };
@@ -122,7 +125,7 @@ impl Formula {
             None if symmetry::is_hermitian(&self.graph, self.root) => Symmetry::Hermitian,
             None => Symmetry::Unknown,
         };
-        let (mut plan, y) = (Plan::new(self), y.unwrap_or(x));
+        let y = y.unwrap_or(x);
         if let Some(found) =
             [x, y].map(|p| p.dimension()).into_iter().find(|&d| d != self.dimension)
         {
@@ -130,11 +133,54 @@ impl Formula {
         }
         let shape = Shape { rows: x.len(), columns: y.len(), complex: self.is_complex(), symmetry };
 
-        let rows = plan.x.panels::<HEIGHT>(&self.graph, Uses::X, x)?;
-        let columns = plan.y.panels::<SIDE>(&self.graph, Uses::Y, y)?;
-        plan.count_bits(&rows, &columns);
-        let entries = Blocked { formula: self.clone(), plan, x: rows, y: columns };
-        Ok(Gram::new(shape, entries).watching(self.law.clone().unwrap_or_default()))
+        // A strip is a whole tile wide, so a matrix of few columns is computed on its side.
+        let is_narrow = y.len() <= SIDE / 2 && x.len() > SIDE;
+        let gram = match is_narrow {
+            true => {
+                let of = Blocked::new(self, (Uses::Y, y), (Uses::X, x))?;
+                Gram::new(shape, Transposed { of, columns: y.len() })
+            }
+            false => Gram::new(shape, Blocked::new(self, (Uses::X, x), (Uses::Y, y))?),
+        };
+        Ok(gram.watching(self.law.clone().unwrap_or_default()))
+    }
+}
+
+impl Blocked {
+    /// Each set of points comes with the variable that it stands for.
+    fn new(
+        formula: &Formula,
+        rows: (Uses, Points),
+        columns: (Uses, Points),
+    ) -> Result<Self, Error> {
+        let mut plan = Plan::new(formula, rows.0);
+        let x = plan.x.panels::<HEIGHT>(&formula.graph, rows.0, rows.1)?;
+        let y = plan.y.panels::<SIDE>(&formula.graph, columns.0, columns.1)?;
+        plan.count_bits(&x, &y);
+        Ok(Self { formula: formula.clone(), plan, x, y })
+    }
+}
+
+/// A matrix no wider than a tile, given by its transpose.
+struct Transposed {
+    of: Blocked,
+    columns: usize,
+}
+
+impl Entries for Transposed {
+    fn scratch_lines(&self) -> usize {
+        self.of.scratch_lines()
+    }
+
+    fn tile(&self, rows: Range<usize>, _: usize, scratch: &mut [Line], parts: &mut [Tile]) {
+        self.of.tile(0..self.columns, rows.start, scratch, parts);
+        for part in parts {
+            for i in 0..self.columns {
+                for j in i + 1..SIDE {
+                    (part[i].0[j], part[j].0[i]) = (part[j].0[i], part[i].0[j]);
+                }
+            }
+        }
     }
 }
 

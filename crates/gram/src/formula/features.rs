@@ -11,6 +11,9 @@ use super::lanes::{self, Operand::ByColumn};
 use crate::tiles::{Line, SIDE};
 use crate::{Error, Memory, Points};
 
+/// About how many values are worth another thread.
+const THREAD_VALUES: usize = 1 << 16;
+
 /// The nodes that are kept for each point of one set.
 #[derive(Default)]
 pub struct Features {
@@ -41,6 +44,19 @@ impl Features {
         side: Uses,
         points: Points,
     ) -> Result<Memory, Error> {
+        let in_tile = SIDE * self.count();
+        let mut panels = Memory::new(points.len().div_ceil(SIDE) * in_tile)?;
+        let coordinate = |&id: &Id| match graph.nodes[id] {
+            Node::X(k) | Node::Y(k) => Some(k),
+            _ => None,
+        };
+        if let Some(wanted) = self.ids.iter().map(coordinate).collect::<Option<Vec<_>>>() {
+            let in_panel = (WIDTH * wanted.len()).max(1);
+            let all = panels.par_chunks_mut(in_panel).with_min_len(THREAD_VALUES / in_panel + 1);
+            all.enumerate().for_each(|(k, panel)| gather::<WIDTH>(points, k, &wanted, panel));
+            return Ok(panels);
+        }
+
         // The values of a tile's points are their coordinates, then those of these nodes.
         let (mut nodes, mut place) = (Vec::new(), vec![0; graph.nodes.len()]);
         for (id, node) in graph.nodes.iter().enumerate() {
@@ -55,19 +71,9 @@ impl Features {
         }
         let lines = points.dimension() + nodes.len();
 
-        let in_tile = SIDE * self.count();
-        let mut panels = Memory::new(points.len().div_ceil(SIDE) * in_tile)?;
+        let coordinates: Vec<usize> = (0..points.dimension()).collect();
         let fill = |values: &mut Vec<Line>, (tile, panels): (usize, &mut [f64])| {
-            let at = |lane: usize| (tile * SIDE + lane).min(points.len() - 1);
-            for (first, lines) in (0..).step_by(8).zip(values[..points.dimension()].chunks_mut(8)) {
-                for lane in 0..SIDE {
-                    let coordinates = &points.point(at(lane))[first..];
-                    lines
-                        .iter_mut()
-                        .zip(coordinates)
-                        .for_each(|(line, &value)| line.0[lane] = value);
-                }
-            }
+            gather::<SIDE>(points, tile, &coordinates, Line::flat_mut(values));
             evaluate(graph, &nodes, values);
             let panels: &mut [[f64; WIDTH]] = panels.as_chunks_mut().0;
             let mut undefined = [false; SIDE];
@@ -78,14 +84,26 @@ impl Features {
                 }
                 undefined.iter_mut().zip(line).for_each(|(any, value)| *any |= value.is_nan());
             }
-            undefined.iter().position(|&any| any).map(at)
+            undefined.iter().position(|&any| any).map(|lane| tile * SIDE + lane)
         };
-        let tiles = panels.par_chunks_mut(in_tile.max(1)).enumerate();
-        let tiles = tiles.with_min_len(1024 / lines + 1);
+        let tiles = panels.par_chunks_mut(in_tile).enumerate();
+        let tiles = tiles.with_min_len(THREAD_VALUES / (SIDE * lines) + 1);
         match tiles.map_init(|| vec![Line::ZERO; lines], fill).flatten().min() {
             Some(point) if side == Uses::X => Err(Error::Undefined { row: point + 1, column: 1 }),
             Some(point) => Err(Error::Undefined { row: 1, column: point + 1 }),
             None => Ok(panels),
+        }
+    }
+}
+
+/// Writes each `wanted` coordinate of the `WIDTH` points of a panel, padded with the last point.
+fn gather<const WIDTH: usize>(points: Points, panel: usize, wanted: &[usize], out: &mut [f64]) {
+    let lanes: [&[f64]; WIDTH] =
+        std::array::from_fn(|lane| points.point((panel * WIDTH + lane).min(points.len() - 1)));
+    // Eight points at a time fill whole cache lines, and are few enough for their reads to be foreseen.
+    for (group, eight) in lanes.as_chunks::<8>().0.iter().enumerate() {
+        for (line, &k) in out.as_chunks_mut::<WIDTH>().0.iter_mut().zip(wanted) {
+            line.as_chunks_mut().0[group] = eight.map(|point| point[k]);
         }
     }
 }
