@@ -2,10 +2,12 @@
 //!
 //! A Lévy exponent is a quadratic, plus a function of one number for each part of the measure: of
 //! a projection for jumps along a line, and of the norm for isotropic jumps. Those functions cost
-//! a quadrature each, so they are interpolated; on the line the whole law is one of them.
+//! a quadrature each, so they are interpolated; on the line the whole law is one of them,
+//! unless it has too many waves for a table.
 
 mod interpolant;
 
+use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
 use levy::{Form, Jumps, Law, Triplet};
@@ -17,6 +19,11 @@ use crate::formula::operation::{Binary, Unary};
 use crate::matrix::Signals;
 use crate::{Error, Formula, Points};
 use interpolant::{Interpolant, Part};
+
+/// Tabulating this many periods takes about as long as computing one wave at every entry.
+const PERIODS_PER_WAVE: usize = 30;
+/// A table has too few cells for more periods than this.
+const MOST_PERIODS: usize = 800;
 
 /// A coordinate of the law's argument, with bounds on its values.
 #[derive(Clone, Copy)]
@@ -104,9 +111,8 @@ impl Builder {
     /// Adds `weight` times the law's exponent or cumulant at each of the arguments.
     fn law(&mut self, law: &Law, arguments: &[Argument], weight: f64) -> Result<(), Error> {
         match law {
-            _ if law.dimension() == 1 => {
-                let w: Vec<Coordinate> = arguments.iter().map(|z| z[0]).collect();
-                self.interpolated(law.clone(), vec![1.0], &w, weight);
+            _ if law.dimension() == 1 && !self.is_wavy(&law.steps(), &arguments.concat()) => {
+                self.interpolated(law.clone(), vec![1.0], &arguments.concat(), weight);
             }
             Law::Sum { terms, .. } => {
                 terms.iter().try_for_each(|term| self.law(term, arguments, weight))?;
@@ -119,7 +125,17 @@ impl Builder {
                 self.law(law, &mapped, weight)?;
             }
             Law::Triplet(triplet) => {
-                arguments.iter().for_each(|z| self.triplet(triplet, z, weight))
+                arguments.iter().for_each(|z| self.diffusion(triplet, z, weight));
+                triplet.jumps().iter().for_each(|part| self.jumps(part, arguments, weight));
+            }
+            // A named law with waves has no drift, so on the integers it is periodic.
+            Law::Named(_) if law.steps() == [1.0] => {
+                let at: Vec<_> =
+                    arguments.iter().map(|z| self.within_period(z[0].id, 0.0)).collect();
+                self.interpolated(law.clone(), vec![1.0], &at, weight);
+            }
+            Law::Named(_) if law.dimension() == 1 => {
+                self.law(&law.written_out().map_err(|_| Error::UnknownLaw)?, arguments, weight)?;
             }
             // The one named law of several dimensions is isotropic.
             Law::Named(_) => arguments.iter().for_each(|z| self.isotropic(law.clone(), z, weight)),
@@ -128,7 +144,15 @@ impl Builder {
         Ok(())
     }
 
-    fn triplet(&mut self, triplet: &Triplet, z: &Argument, weight: f64) {
+    /// Whether waves of these frequencies cost less to compute one by one than to tabulate.
+    fn is_wavy(&self, steps: &[f64], at: &[Coordinate]) -> bool {
+        let reach = at.iter().map(|w| w.high.max(-w.low)).fold(0.0, f64::max);
+        let periods = (PERIODS_PER_WAVE * steps.len()).min(MOST_PERIODS) as f64;
+        self.form != Form::Additive && steps.iter().any(|step| step * reach > TAU * periods)
+    }
+
+    /// Adds the Gaussian part and the drift.
+    fn diffusion(&mut self, triplet: &Triplet, z: &Argument, weight: f64) {
         let row_term = |(row, z_k): (&Vec<f64>, &Coordinate)| {
             let image = self.project(z, row).id;
             self.graph.binary(Binary::Mul, z_k.id, image)
@@ -141,22 +165,35 @@ impl Builder {
         }
         let drift = self.project(z, triplet.drift()).id;
         self.linear(drift, weight);
-        for part in triplet.jumps() {
-            let alone = || Law::from(Triplet::of_jumps(vec![part.clone()]));
-            let Ok(direction) = part.direction() else {
-                self.isotropic(alone(), z, weight);
-                continue;
-            };
-            let (w, square) =
-                (self.project(z, direction), direction.iter().map(|v| v * v).sum::<f64>());
-            match *part {
-                Jumps::Atom { mass, .. } => self.atom(w.id, square.sqrt(), weight * mass),
-                _ => {
-                    let ray = direction.iter().map(|v| v / square).collect();
-                    self.interpolated(alone(), ray, &[w], weight);
-                }
-            }
+    }
+
+    fn jumps(&mut self, part: &Jumps, arguments: &[Argument], weight: f64) {
+        let alone = || Law::from(Triplet::of_jumps(vec![part.clone()]));
+        let Ok(direction) = part.direction() else {
+            return arguments.iter().for_each(|z| self.isotropic(alone(), z, weight));
+        };
+        let mut at: Vec<Coordinate> =
+            arguments.iter().map(|z| self.project(z, direction)).collect();
+        let square = direction.iter().map(|v| v * v).sum::<f64>();
+        if let Jumps::Atom { mass, .. } = *part {
+            return at.iter().for_each(|w| self.atom(w.id, square.sqrt(), weight * mass));
         }
+        if let Jumps::Lattice(lattice) = part
+            && self.is_wavy(&[1.0], &at)
+            && let Ok(slope) = lattice.slope()
+        {
+            at.iter_mut().for_each(|w| *w = self.within_period(w.id, weight * slope));
+        }
+        self.interpolated(alone(), direction.iter().map(|v| v / square).collect(), &at, weight);
+    }
+
+    /// Takes whole periods off w, and adds the linear term that they come to.
+    fn within_period(&mut self, w: Id, slope: f64) -> Coordinate {
+        let [sine, cosine] = [Unary::Sin, Unary::Cos].map(|op| self.graph.unary(op, w));
+        let id = self.graph.binary(Binary::Atan2, sine, cosine);
+        let periods = self.graph.binary(Binary::Sub, w, id);
+        self.linear(periods, slope);
+        Coordinate { id, low: -PI, high: PI }
     }
 
     fn linear(&mut self, w: Id, weight: f64) {

@@ -139,6 +139,16 @@ impl Jumps {
         }
     }
 
+    /// The length of an atom, or of a lattice's step.
+    pub(crate) fn step(&self) -> Option<f64> {
+        match self {
+            Self::Atom { at: step, .. } | Self::Lattice(Lattice { direction: step, .. }) => {
+                Some(norm(step))
+            }
+            Self::Line(_) | Self::Isotropic(_) => None,
+        }
+    }
+
     /// Whether the integral at the frequency 1, which converges if that of min(1, r²) does, has a
     /// sure digit.
     pub(crate) fn is_clearly_integrable(&self) -> bool {
@@ -241,6 +251,12 @@ impl Line {
 }
 
 impl Lattice {
+    /// The c for which the exponent is i c w plus a function of period 2π, in w = ⟨t, direction⟩.
+    pub fn slope(&self) -> Result<f64, LevyError> {
+        // Past π the compensators are the only linear terms.
+        Ok(self.at(Estimate::new(0.0, 4.0, 0.0))?.linear.value.re)
+    }
+
     fn at(&self, w: Estimate) -> Result<Split, LevyError> {
         let turn = w.value.im;
         let reduced = match turn.abs() > PI {

@@ -1,6 +1,10 @@
 //! Infinitely divisible laws, the operations that keep them so, and their kernels.
 
-use crate::{Estimate, Family, Jumps, LevyError, Triplet, error::ensure, special::project};
+use crate::{
+    Estimate, Family, Jumps, LevyError, Triplet,
+    error::ensure,
+    special::{norm, project},
+};
 
 /// An infinitely divisible law.
 #[derive(Clone, Debug)]
@@ -113,6 +117,21 @@ impl Law {
             Self::Triplet(triplet) => triplet.jumps().iter().all(Jumps::is_clearly_integrable),
             Self::Sum { terms } => terms.iter().all(Self::is_clearly_integrable),
             Self::Mapped { law, .. } | Self::Power { law, .. } => law.is_clearly_integrable(),
+        }
+    }
+
+    /// The lengths of the atoms and of the lattices' steps, or bounds on them. Each gives the
+    /// exponent a wave of that frequency, which never dies away.
+    pub fn steps(&self) -> Vec<f64> {
+        match self {
+            Self::Named(family) => family.steps(),
+            Self::Triplet(triplet) => triplet.jumps().iter().filter_map(Jumps::step).collect(),
+            Self::Sum { terms } => terms.iter().flat_map(Self::steps).collect(),
+            Self::Mapped { law, columns } => {
+                let stretch = norm(&columns.concat());
+                law.steps().into_iter().map(|step| stretch * step).collect()
+            }
+            Self::Power { law, .. } => law.steps(),
         }
     }
 

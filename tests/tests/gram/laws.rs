@@ -43,10 +43,21 @@ fn interpolation_keeps_relative_accuracy_at_all_scales() {
 }
 
 #[test]
-fn oscillation_and_few_points_fall_back_on_the_law() {
+fn waves_keep_their_accuracy_over_few_periods_and_many() {
     let poisson = named("poisson", &[("rate", 2.0)]);
-    for (count, reach) in [(3, 10.0), (300, 50.0), (100, 1e7)] {
-        assert!(check(&poisson, Form::Stationary, &uniform(2, count, 0.0, reach)));
+    let counts = |p| named("negative_binomial", &[("k", 1.5), ("p", p)]);
+    // The first three masses of the lattice are compensated.
+    let lattice = Jumps::lattice(&Density::new(|r| r.pow((-2.5).into())), &[-0.3]).unwrap();
+    let jumps = vec![lattice, Jumps::atom(&[0.7], 2.0).unwrap(), tempered(&[1.0])];
+    let mixed: Law = Triplet::new(Vec::new(), vec![0.4], jumps).unwrap().into();
+    let sum = Law::sum(vec![counts(0.6).scaled(-2.5).unwrap(), gamma()]).unwrap();
+    let sizes = [("rate", &[2.0][..]), ("sizes", &[0.5, -3.0]), ("probs", &[0.75, 0.25])];
+    let compound = Family::new("compound_poisson", &sizes).unwrap().into();
+    for law in [poisson, compound, counts(0.3), counts(1e-9), mixed, sum.power(0.5).unwrap()] {
+        for (count, reach) in [(3, 10.0), (100, 50.0), (60, 3e3), (60, 1e7)] {
+            let x = [uniform(2, count, 0.0, reach), vec![0.0, 1e-5]].concat();
+            assert!(check(&law, Form::Stationary, &x));
+        }
     }
 }
 

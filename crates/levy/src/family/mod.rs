@@ -142,6 +142,14 @@ impl Family {
         Ok(Self { kind, values, jumps })
     }
 
+    /// See [`crate::Law::steps`].
+    pub(crate) fn steps(&self) -> Vec<f64> {
+        match self.kind {
+            Kind::Poisson | Kind::Skellam | Kind::NegativeBinomial => vec![1.0],
+            _ => self.jumps.iter().map(|(size, _)| size.abs()).collect(),
+        }
+    }
+
     pub fn dimension(&self) -> usize {
         if self.kind == Kind::IsotropicStable { self.values[0] as usize } else { 1 }
     }
