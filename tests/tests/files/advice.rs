@@ -94,6 +94,20 @@ fn a_large_matrix_spoiled_by_floating_point_needs_only_a_small_tolerance() {
 }
 
 #[test]
+fn a_slight_witness_does_not_hide_a_grave_fault_in_a_large_matrix() {
+    let entry = |i: usize, j: usize| match (i, j) {
+        _ if i == j => integer(1),
+        (1, 0) => integer(1) + parse("1e-15").unwrap(),
+        (_, 197..) => ratio(-777, 1000),
+        _ => integer(0),
+    };
+    let matrix = Matrix::from_fn(200, entry).unwrap();
+    let answer = decide(Input::new(Source::Read(matrix.into())), &Options::default()).unwrap();
+    assert_eq!(answer.witness().unwrap().rows, [0, 1]);
+    assert_eq!(answer.eigenvalue().unwrap(), [ratio(-56, 100), ratio(-55, 100)]);
+}
+
+#[test]
 fn the_bracket_is_of_the_matrix_itself_whatever_the_tolerance() {
     let with = |tolerance: Rational, brief| {
         ask_with("1,2\n2,1\n", &Options { tolerance, brief, ..Options::default() }).to_json()

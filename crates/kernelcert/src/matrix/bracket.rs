@@ -59,6 +59,11 @@ fn step_below(number: &Rational) -> Step {
     first + leading.to_i64().unwrap_or(11) - 11
 }
 
+/// [`step_below`], if the number is positive.
+fn step_of(number: &Rational) -> Option<Step> {
+    number.is_positive().then(|| step_below(number))
+}
+
 /// A number that is a step or its negative, written as in `-1.5e-400`.
 pub(super) fn scientific(number: &Rational) -> Option<String> {
     let (size, sign) = (number.abs(), if number.is_negative() { "-" } else { "" });
@@ -115,15 +120,10 @@ struct Plan {
 
 impl Plan {
     /// `known` is a step that is too little.
-    fn new(statement: &MatrixStatement, known: Option<Step>) -> Self {
+    fn new(statement: &MatrixStatement, known: Option<Step>, noise: Step) -> Self {
         let order = statement.matrix.order();
-        let step_of = |number: &Rational| number.is_positive().then(|| step_below(number));
-        // Below this, floating point tells nothing, and a large matrix is slow to decide.
-        let noise =
-            step_of(&(scale(statement) * integer(order) / integer(10).pow(14))).unwrap_or(0);
         let estimate = -least_eigenvalue(&statement.clone().with_tolerance(integer(0)));
         let estimate = Rational::from_float(estimate).and_then(|estimate| step_of(&estimate));
-        let known = known.max(step_of(&statement.tolerance));
         let start = estimate
             .filter(|&estimate| estimate > noise)
             .map(|step| known.map_or(step, |known| known.max(step)));
@@ -157,13 +157,24 @@ impl Plan {
 pub(super) fn find(statement: &MatrixStatement, witness: &Witness, progress: Progress) -> Bracket {
     let mut low = reach(statement, witness);
     let mut high: Option<(Step, Bound)> = None;
+    let settle = |step| settle(statement, step, &|_, done| progress("bracketing", done));
+    let known = low.as_ref().map(|(step, _)| *step).max(step_of(&statement.tolerance));
+    // Below this, floating point tells nothing, and a large matrix is slow to decide.
+    let order = statement.matrix.order();
+    let noise = step_of(&(scale(statement) * integer(order) / integer(10).pow(14))).unwrap_or(0);
+    // Most often only rounding to doubles is at fault, which one trial shows sooner than an estimate.
+    if order > SMALL_ORDER
+        && known <= Some(noise)
+        && let Some(enough) = settle(noise + 1)
+        && enough.theorem.verdict() == Verdict::Proved
+    {
+        return Bracket { too_little: low.map(|(_, bound)| bound), enough: Some(enough) };
+    }
     progress("estimating the least eigenvalue", 0.0);
-    let plan = Plan::new(statement, low.as_ref().map(|(step, _)| *step));
+    let plan = Plan::new(statement, known, noise);
     let Plan { first: mut next, mut stride, growth, floor, trials } = plan;
     for trial in 1..=MAX_TRIALS {
-        let Some(bound) = settle(statement, next, &|_, done| progress("bracketing", done)) else {
-            break;
-        };
+        let Some(bound) = settle(next) else { break };
         match (bound.theorem.verdict(), witness_of(&bound.theorem)) {
             (Verdict::Refuted, Some(witness)) => {
                 let further = reach(statement, witness).filter(|(step, _)| *step > next);
