@@ -43,14 +43,18 @@ const GRACE: Duration = Duration::from_millis(20);
 
 /// Most proofs are found within this time, while a search that fails can take far longer.
 const QUICK_PROOF: Duration = Duration::from_millis(40);
+/// A formula of more parts than this gets more time in proportion.
+const SHORT_FORMULA: f64 = 50.0;
 
 /// How long points are sought for a kernel that a theorem has refuted already.
 const LAST_LOOK: Duration = Duration::from_millis(400);
 
 impl Work<'_> {
     fn settle(&mut self) -> Option<Theorem> {
+        let length = self.statement.formula.size() as f64 / SHORT_FORMULA;
+        let quick = QUICK_PROOF.mul_f64(length.max(1.0));
         (self.hunt(Stage::Glance, 0.2))
-            .or_else(|| self.prove(self.after(0.2).min(Instant::now() + QUICK_PROOF)))
+            .or_else(|| self.prove(self.after(0.2).min(Instant::now() + quick)))
             .or_else(|| self.by_theorem(search::spectrum::decide(self.statement), Stage::Small))
             .or_else(|| self.hunt(Stage::Small, 0.3))
             .or_else(|| search::finite::decide(self.statement))
