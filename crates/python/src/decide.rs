@@ -21,7 +21,7 @@ pub struct Theorem(kernelcert::Theorem);
 impl Theorem {
     #[new]
     fn check(py: Python, text: String) -> PyResult<Self> {
-        abandonable(py, move || {
+        abandonable(py, move |_| {
             Ok(Self(kernelcert::Theorem::check(certificate::parse(text.as_bytes())?)?))
         })
     }
@@ -57,7 +57,7 @@ pub fn check_kernel(
 ) -> PyResult<Outcome> {
     let property: Property = property.parse().map_err(bad_input)?;
     let options = kernel::Options { timeout: duration(timeout)?, ..Default::default() };
-    abandonable(py, move || {
+    abandonable(py, move |_| {
         let question = kernel::question(&formula, &domain, property, &bindings)?;
         let answer = kernel::decide(&question, options)?;
         Ok((answer.to_string(), answer.to_json().to_string(), answer.theorem.map(Theorem)))
@@ -78,8 +78,8 @@ pub fn check_matrix(
         brief,
     };
     let input = matrix.take()?;
-    abandonable(py, move || {
-        let answer = matrix::decide(input, &options)?;
+    abandonable(py, move |may_leave| {
+        let answer = matrix::decide_with(input, &options, &|_, _| may_leave())?;
         Ok((answer.to_string(), answer.to_json().to_string(), answer.theorem.map(Theorem)))
     })
 }
@@ -93,7 +93,7 @@ pub enum Certificate {
 #[pyfunction]
 pub fn verify(py: Python, given: Certificate, matrix: Option<&mut Matrix>) -> PyResult<Outcome> {
     let input = matrix.map(Matrix::take).transpose()?;
-    abandonable(py, move || {
+    abandonable(py, move |_| {
         let verified = match given {
             Certificate::Text(text) => {
                 kernelcert::verify::check(certificate::parse(text.as_bytes())?, input)
@@ -113,8 +113,8 @@ pub fn prove(
     timeout: f64,
 ) -> PyResult<(String, Vec<Outcome>)> {
     let options = claims::Options { search, timeout: duration(timeout)? };
-    abandonable(py, move || {
-        let outcomes = claims::settle_all(&claims::load(&paths)?, &options, &|_| {})?;
+    abandonable(py, move |may_leave| {
+        let outcomes = claims::settle_all(&claims::load(&paths)?, &options, &|_| may_leave())?;
         let report = claims::json(&outcomes);
         let outcome = |(k, claim): (usize, &claims::Outcome)| {
             let theorem = claim.theorem().cloned().map(Theorem);

@@ -1,13 +1,15 @@
 //! Infinitely divisible laws.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
 use kernelcert::levy::{self, Estimate, Request, Value, Values};
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
+use rayon::prelude::*;
 
-use crate::work::abandonable;
+use crate::work::{abandonable, stoppable};
 
 #[pyclass(frozen, module = "kernelcert._native")]
 pub struct Law(pub levy::Model);
@@ -17,7 +19,7 @@ impl Law {
     #[new]
     fn parse(py: Python, text: String, path: Option<PathBuf>) -> PyResult<Self> {
         let in_file = |error: kernelcert::Error| path.into_iter().fold(error, |e, p| e.in_file(p));
-        abandonable(py, move || levy::parse(&text).map(Self).map_err(in_file))
+        abandonable(py, move |_| levy::parse(&text).map(Self).map_err(in_file))
     }
 
     #[getter]
@@ -30,21 +32,66 @@ impl Law {
     fn values<'py>(
         &self,
         py: Python<'py>,
-        arguments: Vec<String>,
+        arguments: Arguments<'py>,
         cumulant: bool,
         tolerance: f64,
     ) -> PyResult<(Bound<'py, PyArray2<f64>>, Option<String>)> {
         let request = if cumulant { Request::Cumulant } else { Request::Exponent };
-        let (model, requests) =
-            (self.0.clone(), Vec::from_iter(arguments.into_iter().map(request)));
-        let Values(values) = abandonable(py, move || model.values(&requests, tolerance))?;
-        let row = |Value { estimate, .. }: &Value| match estimate {
-            Ok(Estimate { value, error }) => [value.re + 0.0, value.im + 0.0, *error],
-            Err(_) => [f64::NAN; 3],
+        let (rows, shortfall) = match arguments {
+            Arguments::Texts(texts) => {
+                self.rows(py, texts.len(), |k| request(texts[k].clone()), tolerance)
+            }
+            Arguments::Numbers(points) => {
+                let (all, dimension) = (points.as_slice()?, self.dimension());
+                let point = |k| request(spelt(&all[k * dimension..][..dimension]));
+                self.rows(py, all.len() / dimension, point, tolerance)
+            }
+        }?;
+        let shape = [rows.len(), 3];
+        Ok((PyArray1::from_vec(py, rows.into_flattened()).reshape(shape)?, shortfall))
+    }
+}
+
+#[derive(FromPyObject)]
+enum Arguments<'py> {
+    Numbers(PyReadonlyArray2<'py, f64>),
+    Texts(Vec<String>),
+}
+
+/// The shortest digits that read back.
+fn spelt(point: &[f64]) -> String {
+    point.iter().map(|coordinate| format!("{coordinate:?}")).collect::<Vec<_>>().join(",")
+}
+
+/// Requests and their answers are far larger than rows, so few are kept at once.
+const BATCH: usize = 8;
+
+impl Law {
+    fn rows(
+        &self,
+        py: Python,
+        count: usize,
+        request: impl Fn(usize) -> Request + Sync,
+        tolerance: f64,
+    ) -> PyResult<(Vec<[f64; 3]>, Option<String>)> {
+        let mut rows = vec![[f64::NAN; 3]; count];
+        let fill = |first: usize, rows: &mut [[f64; 3]]| {
+            let requests: Vec<Request> = (first..first + rows.len()).map(&request).collect();
+            let Values(values) = self.0.values(&requests, tolerance)?;
+            for (row, Value { estimate, .. }) in rows.iter_mut().zip(&values) {
+                if let Ok(Estimate { value, error }) = estimate {
+                    *row = [value.re + 0.0, value.im + 0.0, *error];
+                }
+            }
+            Ok(values.into_iter().find(|value| !value.accurate))
         };
-        let rows =
-            PyArray1::from_iter(py, values.iter().flat_map(row)).reshape([values.len(), 3])?;
-        let short = values.into_iter().find(|value| !value.accurate);
+        let short = stoppable(py, |stop| {
+            let batches = rows.par_chunks_mut(BATCH).enumerate();
+            let wanted = batches.filter(|_| !stop.load(Ordering::Relaxed));
+            let outcomes = wanted.map(|(k, rows)| fill(k * BATCH, rows));
+            // Unlike `try_reduce`, this gives the earliest error whatever the timing.
+            outcomes.reduce(|| Ok(None), |a: kernelcert::Result<_>, b| Ok(a?.or(b?)))
+        })?;
         Ok((rows, short.map(|value| Values(vec![value]).to_string())))
     }
 }

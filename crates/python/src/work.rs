@@ -5,7 +5,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use pyo3::exceptions::PyRuntimeError;
@@ -30,14 +30,23 @@ pub fn stoppable<T: Send, E: ToString + Send>(
     .map_err(bad_input)
 }
 
-/// Runs work that cannot be stopped. After Ctrl-C it is left to finish unheeded.
+/// Runs work that may be slow to stop. After Ctrl-C nobody waits for it, and it unwinds when it
+/// next calls the function that it is given.
 pub fn abandonable<T: Send + 'static>(
     py: Python,
-    work: impl FnOnce() -> kernelcert::Result<T> + Send + 'static,
+    work: impl FnOnce(&(dyn Fn() + Sync)) -> kernelcert::Result<T> + Send + 'static,
 ) -> PyResult<T> {
     with_pool(py, |pool| {
         let (sender, receiver) = mpsc::channel();
-        pool.spawn(move || _ = sender.send(work()));
+        let awaited = Arc::new(());
+        let watch = Arc::downgrade(&awaited);
+        let leave_if_abandoned = move || {
+            if watch.strong_count() == 0 {
+                // Unlike a panic, this prints nothing.
+                std::panic::resume_unwind(Box::new(()));
+            }
+        };
+        pool.spawn(move || _ = sender.send(work(&leave_if_abandoned)));
         wait(&receiver)
     })?
     .map_err(bad_input)

@@ -17,6 +17,23 @@ def test_a_density_matches_its_family_within_the_error() -> None:
     assert written.kappa(Fraction(1, 2)).value == pytest.approx(np.log(4))
 
 
+def test_an_array_gives_what_its_numbers_give_as_text() -> None:
+    plane = Triplet(gaussian=[[2, 1], [1, 4]], jumps=[{"at": [3, -1], "mass": 2}])
+    t = np.random.default_rng(0).standard_normal((2, 50, 3)).T * [1e-9, 3]
+    for method in (plane.psi, plane.kappa):
+        for points in (t, t[0, 0], t.astype(int), t.astype(np.float32), t[:0]):
+            np.testing.assert_array_equal(method(points), method(points.astype(object)))
+
+
+def test_the_first_argument_at_fault_is_named() -> None:
+    gamma = Triplet(family="gamma", shape=1, rate=30)
+    with pytest.raises(KernelcertError, match=r"kappa\(30.5\)"):
+        gamma.kappa(np.arange(0.5, 999))
+    with pytest.warns(RuntimeWarning, match=r"kappa\(710.5\)"):
+        values = Triplet(family="poisson", rate=1).kappa(np.arange(0.5, 999)).value
+    assert np.isnan(values).nonzero()[0].tolist() == list(range(710, 999))
+
+
 def test_files_fields_and_pickles_agree(tmp_path: Path) -> None:
     path = tmp_path / "law.toml"
     path.write_text("gaussian = [[2, 0], [0, 4]]")

@@ -60,6 +60,31 @@ def test_ctrl_c_ends_a_long_call_and_the_next_one_works(endless):
     assert (run.returncode, run.stdout) == (0, b"interrupted 3.0\n"), run.stderr
 
 
+# Left alone, this search takes many minutes.
+ABANDONED = """
+import numpy, os, signal, threading, time, kernelcert
+def threads(): return len(os.listdir("/proc/self/task"))
+def interrupt():
+    while threads() <= idle + 1: time.sleep(0.01)
+    time.sleep(2)
+    os.kill(os.getpid(), signal.SIGINT)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+hilbert, idle = [[f"1/{i + j + 1}" for j in range(900)] for i in range(900)], threads()
+threading.Thread(target=interrupt).start()
+try:
+    kernelcert.check_matrix(hilbert)
+except KeyboardInterrupt:
+    while threads() > idle: time.sleep(0.01)
+    print("stopped")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /proc")
+def test_the_threads_of_an_interrupted_matrix_search_end():
+    run = subprocess.run([sys.executable, "-c", ABANDONED], capture_output=True, timeout=60)
+    assert (run.returncode, run.stdout, run.stderr) == (0, b"stopped\n", b"")
+
+
 def test_the_package_holds_the_command(tmp_path):
     def run(*arguments):
         command = [sys.executable, "-m", "kernelcert", *arguments]

@@ -66,7 +66,7 @@ impl Model {
             is_infinite(1.0 + 1e-14) && !is_infinite(1.0 - 1e-14)
         };
         let estimate = match at(1.0) {
-            _ if form == Form::Additive && is_long() && straddles_edge() => {
+            _ if form == Form::Additive && straddles_edge() && is_long() => {
                 Err(LevyError::NearEdge)
             }
             Err(why) if !why.is_out_of_reach() => {

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _convert, _native
 from ._native import KernelcertError
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any]
@@ -35,6 +35,10 @@ def _toml(value: object) -> str:
 
 def _pairs(table: Mapping[str, Any]) -> list[str]:
     return [f"{_toml(key)} = {_toml(value)}" for key, value in table.items()]
+
+
+def _is_numeric(data: object) -> bool:
+    return getattr(getattr(data, "dtype", None), "kind", None) in ("f", "i", "u")
 
 
 class Triplet:
@@ -87,14 +91,18 @@ class Triplet:
         return Estimate(value, error)
 
     def _values(self, at: Arguments, tol: float, *, cumulant: bool) -> NDArray[np.float64]:
-        array, dimension = np.asarray(at, dtype=object), self.dimension
+        array, dimension = np.asarray(at, dtype=None if _is_numeric(at) else object), self.dimension
         if not 0 < tol < 1:
             raise KernelcertError(f"tol must be between 0 and 1, not {tol}")
         if dimension > 1 and array.shape[-1:] != (dimension,):
             raise KernelcertError(f"each argument needs {dimension} coordinates")
         shape = array.shape if dimension == 1 else array.shape[:-1]
-        arguments = [",".join(map(str, point)) for point in array.reshape(-1, dimension).tolist()]
-        values, shortfall = self._law.values(arguments, cumulant, tol)
+        points = array.reshape(-1, dimension)
+        if points.dtype == object:
+            texts = [",".join(map(str, point)) for point in points.tolist()]
+            values, shortfall = self._law.values(texts, cumulant, tol)
+        else:
+            values, shortfall = self._law.values(_convert.points(points, "t"), cumulant, tol)
         if shortfall:
             warnings.warn(shortfall.strip(), RuntimeWarning, stacklevel=3)
         return values.T.reshape(3, *shape)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from numbers import Integral, Rational
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -72,6 +73,15 @@ def _entries(data: Any) -> Matrix:
 
 
 def _text(entry: Any) -> str:
+    # The general tests below are slow, and the commonest entries need none of them.
+    kind = type(entry)
+    try:
+        if kind is str or kind is int:
+            return str(entry)
+        if kind is Fraction or kind is float:
+            return "{}/{}".format(*entry.as_integer_ratio())
+    except (OverflowError, ValueError):
+        pass  # It is not finite, or has too many digits.
     if isinstance(entry, Integral | np.bool_):
         # Decimal prints any number of digits, and int does not.
         return str(Decimal(int(entry)))

@@ -44,7 +44,7 @@ class Law:
     @property
     def dimension(self) -> int: ...
     def values(
-        self, arguments: list[str], cumulant: bool, tolerance: float
+        self, arguments: _Floats | list[str], cumulant: bool, tolerance: float
     ) -> tuple[_Floats, str | None]: ...
 
 @final
