@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use exact::{Interval, Rational, rational::integer};
+use exact::rational::{integer, product, sum};
+use exact::{Interval, Rational};
 use num_traits::{One, Signed, Zero};
 use serde::{Deserialize, Serialize};
 
@@ -74,7 +75,7 @@ impl Domain {
 
     /// Whether the point is exactly in the domain.
     pub fn contains(&self, point: &[Rational]) -> bool {
-        let square = || point.iter().map(|c| c * c).sum::<Rational>();
+        let square = || point.iter().fold(integer(0), |total, c| sum(&total, &product(c, c)));
         let is_level = |(k, c): (usize, &Rational)| {
             c.is_integer() && !c.is_negative() && self.levels(k).is_some_and(|n| *c < integer(n))
         };

@@ -90,6 +90,12 @@ fn are_alike(a: &Expr, b: &Expr, on_diagonal: &impl Fn() -> bool) -> bool {
 
 impl Pair<'_> {
     fn values(&self, formula: &Expr) -> Values {
+        let all = self.compute(formula)?;
+        all.iter().flat_map(|value| value.im.iter().chain([&value.re])).for_each(Real::count);
+        Ok(all)
+    }
+
+    fn compute(&self, formula: &Expr) -> Values {
         let bits = self.evaluator.precision;
         let point = |p: &[Rational]| match p {
             [] => Err(Failure::Undefined),

@@ -7,9 +7,8 @@ mod triplet;
 
 use std::fmt;
 
-use exact::{Number, Rational};
+use exact::{Number, Rational, rational::lcm, work};
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::One;
 use serde::{Deserialize, Serialize};
 
@@ -72,9 +71,10 @@ impl LawStatement {
 fn cleared(numbers: &[Number]) -> Result<(Vec<BigInt>, BigInt), Rejection> {
     let mut denominator = BigInt::one();
     for number in numbers {
-        denominator = denominator.lcm(number.denom());
+        denominator = lcm(&denominator, number.denom());
         require!(denominator.bits() <= MAX_BITS, "a denominator is past the limit of 2^15 bits");
     }
+    work::keep(denominator.bits() * numbers.len() as u64);
     let whole = |number: &Number| number.numer() * (&denominator / number.denom());
     let numerators: Vec<BigInt> = numbers.iter().map(whole).collect();
     let short = numerators.iter().all(|numerator| numerator.bits() <= MAX_BITS);

@@ -17,7 +17,7 @@ mod witness;
 use std::fmt;
 
 use exact::matrix::{Fraction, Matrix, bounded_list, place};
-use exact::{Number, Rational};
+use exact::{Number, Rational, work};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +61,19 @@ impl MatrixEvidence {
     /// The witness of a refutation.
     pub fn witness(&self) -> Option<&Witness> {
         if let Self::Witness(witness) = self { Some(witness) } else { None }
+    }
+
+    /// The count of machine words in the factor and the weights.
+    pub(crate) fn size(&self) -> u64 {
+        match self {
+            Self::Factored { null_vectors, factor } => {
+                let weights = null_vectors.iter().flat_map(|vector| &vector.weights);
+                factor.size() + weights.map(|w| 1 + w.bits().unsigned_abs() / 64).sum::<u64>()
+            }
+            Self::Witness(witness) => {
+                witness.weights.iter().map(|w| 1 + (w.re.bits() + w.im.bits()) / 64).sum()
+            }
+        }
     }
 
     /// The rank that an accepted proof shows: of the eased matrix for `psd` and `pd`, and of its
@@ -123,7 +136,7 @@ impl MatrixStatement {
         let applies = matches!(self.property, Property::Infdiv | Property::Euclidean);
         let rows = if applies { self.matrix.order() } else { 0 };
         let in_row = |i| Some((i, (0..=i).find(|&j| self.fault(i, j).is_some())?));
-        (0..rows).into_par_iter().with_min_len(64).find_map_first(in_row)
+        work::parallel(in_row, |row| (0..rows).into_par_iter().with_min_len(64).find_map_first(row))
     }
 
     /// Checks the evidence.

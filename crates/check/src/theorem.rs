@@ -2,12 +2,13 @@
 
 use std::{collections::BTreeSet, fmt};
 
+use exact::work::Budget;
 use serde::{Deserialize, Serialize};
 
 use crate::identity::{IdentityEvidence, IdentityStatement};
-use crate::instances::{InstanceEvidence, InstanceStatement};
+use crate::instances::{InstanceEvidence, InstanceStatement, MatrixProof};
 use crate::law::{LawEvidence, LawStatement};
-use crate::matrix::{MatrixEvidence, MatrixStatement};
+use crate::matrix::{Limit, MatrixEvidence, MatrixStatement};
 use crate::rounding::RoundingStatement;
 use crate::{KernelStatement, Rejection, derive, reject, require};
 use crate::{
@@ -93,10 +94,39 @@ pub struct Theorem {
     account: Account,
 }
 
+impl Certificate {
+    /// What checking may take, by the size of the matrices and factors that it lists.
+    pub fn budget(&self) -> Budget {
+        let of_proof = |proof: &MatrixProof| match proof {
+            MatrixProof::Exact(evidence) => evidence.size(),
+            MatrixProof::Enclosed(factor) => factor.size(),
+        };
+        let of_evidence = match &self.evidence {
+            Evidence::Matrix(evidence) | Evidence::Law(LawEvidence::Matrix(evidence)) => {
+                evidence.size()
+            }
+            Evidence::Instances(InstanceEvidence::Worked { matrices, .. }) => {
+                matrices.iter().map(of_proof).sum()
+            }
+            _ => 0,
+        };
+        let of_statement = self.statement.about_matrix().map_or(0, |own| own.matrix.size());
+        Budget::for_checking(of_statement + of_evidence)
+    }
+}
+
 impl Theorem {
-    /// Checks the certificate's evidence against its statement.
+    /// Checks the certificate's evidence against its statement, within its own
+    /// [`budget`](Certificate::budget).
     pub fn check(certificate: Certificate) -> Result<Self, Rejection> {
-        let account = certificate.statement.check(&certificate.evidence)?;
+        let budget = certificate.budget();
+        Self::check_within(certificate, budget)
+    }
+
+    /// The same within another budget.
+    pub fn check_within(certificate: Certificate, budget: Budget) -> Result<Self, Rejection> {
+        let check = || certificate.statement.check(&certificate.evidence);
+        let account = budget.run(check).map_err(Limit::Budget)??;
         Ok(Self { certificate, account })
     }
 
@@ -118,6 +148,16 @@ impl Theorem {
 }
 
 impl Statement {
+    /// The statement about a matrix that this one is, eases or denies.
+    pub fn about_matrix(&self) -> Option<&MatrixStatement> {
+        match self {
+            Self::Matrix(statement) => Some(statement),
+            Self::Rounding(statement) => Some(&statement.claim),
+            Self::Not(statement) => statement.about_matrix(),
+            _ => None,
+        }
+    }
+
     fn check(&self, evidence: &Evidence) -> Result<Account, Rejection> {
         if let Self::Kernel(kernel) = self {
             kernel.validate()?;

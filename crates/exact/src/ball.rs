@@ -25,7 +25,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use crate::Rational;
+use crate::{Rational, work};
 pub use complex::ComplexBall;
 
 /// The most bits that a certificate may ask for.
@@ -69,12 +69,14 @@ fn bits(a: &BigInt, b: &BigInt) -> i64 {
 /// Multiplies both ends by 2^`shift`, rounding outwards.
 fn shifted(low: BigInt, high: BigInt, shift: i64) -> (BigInt, BigInt) {
     let by = shift.unsigned_abs();
+    work::multiply(if shift > 0 { by } else { 0 }, 0);
     if shift >= 0 { (low << by, high << by) } else { (low >> by, -(-high >> by)) }
 }
 
 impl Ball {
     fn new(low: BigInt, high: BigInt, exponent: i64, precision: u32) -> Self {
         let (precision, size) = (precision.max(64), bits(&low, &high));
+        work::spend(128 + size.unsigned_abs() / 16);
         let excess = (size - i64::from(precision)).max(0);
         let (low, high) = shifted(low, high, -excess);
         Self { low, high, exponent: if size == 0 { 0 } else { exponent + excess }, precision }
@@ -97,6 +99,7 @@ impl Ball {
             return Self::integer(top.clone(), precision);
         }
         let shift = (i64::from(precision.max(64)) + bits(bottom, bottom) - bits(top, top)).max(0);
+        work::divide(top.bits() + shift.unsigned_abs(), bottom.bits());
         let (low, rest) = (top << shift).div_mod_floor(bottom);
         let high = &low + u8::from(!rest.is_zero());
         Self::new(low, high, -shift, precision)
@@ -153,6 +156,10 @@ impl Ball {
         } else {
             bits(&self.low, &self.high) + self.exponent
         }
+    }
+
+    fn length(&self) -> u64 {
+        bits(&self.low, &self.high).unsigned_abs()
     }
 
     fn point(&self, mantissa: BigInt) -> Self {
@@ -262,6 +269,7 @@ impl Ball {
         }
         let precision = self.precision.max(by.precision);
         let shift = i64::from(precision) + bits(&by.low, &by.high) - bits(&self.low, &self.high);
+        work::multiply(2 * u64::from(precision) + 512, by.length() + 128);
         let (low, high) = shifted(self.low.clone(), self.high.clone(), shift);
         let low = low.div_floor(if low.is_negative() { &by.low } else { &by.high });
         let high = high.div_ceil(if high.is_negative() { &by.high } else { &by.low });
@@ -290,6 +298,7 @@ impl Ball {
         self.require_nonnegative()?;
         let exponent = self.magnitude() / 2 - i64::from(self.precision);
         let (low, high) = self.ends_at(2 * exponent);
+        work::multiply(4 * high.bits() + 2048, high.bits() + 1024);
         let root = low.sqrt();
         let rest = &high - &root * &root;
         // The tangent at the lower root lies above the curve, and is cheaper than a second root.
@@ -356,6 +365,7 @@ impl Add for &Ball {
 impl Mul for &Ball {
     type Output = Ball;
     fn mul(self, other: Self) -> Ball {
+        work::multiply(2 * self.length(), other.length());
         let (a, b, c, d) = (&self.low, &self.high, &other.low, &other.high);
         let (low, high) = match (self.sign(), other.sign()) {
             (Some(Ordering::Less), Some(Ordering::Less)) => (b * d, a * c),

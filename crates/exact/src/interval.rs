@@ -5,7 +5,7 @@ use std::{cmp::Ordering, fmt, ops};
 use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
-use crate::rational::{Number, Rational, compare, short};
+use crate::rational::{Number, Rational, compare, product, short, sum};
 
 /// A finite end of an interval.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -151,11 +151,11 @@ impl ops::Add for &Interval {
     type Output = Interval;
 
     fn add(self, other: Self) -> Interval {
-        let sum = |a: &Option<End>, b: &Option<End>| {
+        let add = |a: &Option<End>, b: &Option<End>| {
             let (a, b) = (a.as_ref()?, b.as_ref()?);
-            Some(End { at: &a.at + &b.at, closed: a.closed && b.closed })
+            Some(End { at: sum(&a.at, &b.at), closed: a.closed && b.closed })
         };
-        Interval { low: sum(&self.low, &other.low), high: sum(&self.high, &other.high) }
+        Interval { low: add(&self.low, &other.low), high: add(&self.high, &other.high) }
     }
 }
 
@@ -163,17 +163,16 @@ impl ops::Mul for &Interval {
     type Output = Interval;
 
     fn mul(self, other: Self) -> Interval {
-        let product = |a: &Option<End>, b: &Option<End>| {
+        let times = |a: &Option<End>, b: &Option<End>| {
             if [a, b].contains(&&End::closed(Rational::zero())) {
                 return End::closed(Rational::zero());
             }
             let (a, b) = (a.as_ref()?, b.as_ref()?);
-            Some(End { at: &a.at * &b.at, closed: a.closed && b.closed })
+            Some(End { at: product(&a.at, &b.at), closed: a.closed && b.closed })
         };
         self.by_sign(|a, a_negated| {
             other.by_sign(|b, b_negated| {
-                let size =
-                    Interval { low: product(&a.low, &b.low), high: product(&a.high, &b.high) };
+                let size = Interval { low: times(&a.low, &b.low), high: times(&a.high, &b.high) };
                 if a_negated == b_negated { size } else { -&size }
             })
         })

@@ -14,6 +14,7 @@ pub mod interval;
 pub mod matrix;
 pub mod polynomial;
 pub mod rational;
+pub mod work;
 
 pub use interval::{End, Interval};
 pub use rational::{Number, Rational};

@@ -23,6 +23,7 @@ use num_complex::Complex;
 use num_rational::BigRational;
 use rayon::prelude::*;
 
+use crate::work;
 pub use encoding::{Digits, bounded_list};
 pub use entry::Entry;
 pub use fraction::Fraction;
@@ -112,7 +113,7 @@ impl Entries {
         // With no early exit, the loop over a block is vectorised.
         let is_finite =
             |block: &[u64]| block.iter().fold(true, |all, bits| all & (!bits >> 52 & 0x7ff != 0));
-        !matches!(self, Self::Doubles(all) if !all.par_chunks(1 << 18).all(is_finite))
+        !matches!(self, Self::Doubles(all) if !work::aside(|| all.par_chunks(1 << 18).all(is_finite)))
     }
 
     fn select(&self, places: impl Iterator<Item = usize>) -> Self {
@@ -174,6 +175,15 @@ impl Matrix {
     /// The count of rows.
     pub fn order(&self) -> usize {
         self.order
+    }
+
+    /// The count of stored entries, and of the machine words in the long ones.
+    pub fn size(&self) -> u64 {
+        let size = |part: &Entries| match part {
+            Entries::Rationals(all) => all.iter().map(|entry| 1 + entry.long_bits() / 64).sum(),
+            other => other.len() as u64,
+        };
+        size(&self.real) + self.imaginary.as_deref().map_or(0, size)
     }
 
     /// Whether some entry is not real.

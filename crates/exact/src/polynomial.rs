@@ -10,6 +10,7 @@ use num_traits::{Signed, Zero};
 
 use crate::Rational;
 use crate::ball::operators;
+use crate::rational::{product, sum};
 
 /// A polynomial in one variable.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -50,7 +51,7 @@ impl Polynomial {
 
     /// The value at `x`.
     pub fn at(&self, x: &Rational) -> Rational {
-        self.0.iter().rfold(Rational::zero(), |sum, c| sum * x + c)
+        self.0.iter().rfold(Rational::zero(), |total, c| sum(&product(&total, x), c))
     }
 
     /// The polynomial with `inner` in place of the variable.
@@ -60,7 +61,7 @@ impl Polynomial {
 
     /// The product with a number.
     pub fn scaled(&self, factor: &Rational) -> Self {
-        Self::new(self.0.iter().map(|c| c * factor))
+        Self::new(self.0.iter().map(|c| product(c, factor)))
     }
 
     /// A power.
@@ -79,8 +80,8 @@ impl Polynomial {
         let mut rest = self.0.clone();
         let mut quotient = vec![Rational::zero(); rest.len().saturating_sub(degree)];
         for (place, digit) in quotient.iter_mut().enumerate().rev() {
-            *digit = &rest[place + degree] / lead;
-            rest[place..].iter_mut().zip(&by.0).for_each(|(r, b)| *r -= &*digit * b);
+            *digit = product(&rest[place + degree], &lead.recip());
+            rest[place..].iter_mut().zip(&by.0).for_each(|(r, b)| *r = sum(r, &-product(digit, b)));
         }
         Some((Self::new(quotient), Self::new(rest)))
     }
@@ -168,7 +169,7 @@ impl Add for &Polynomial {
     type Output = Polynomial;
     fn add(self, other: Self) -> Polynomial {
         let length = self.0.len().max(other.0.len());
-        Polynomial::new((0..length).map(|k| self.coefficient(k) + other.coefficient(k)))
+        Polynomial::new((0..length).map(|k| sum(&self.coefficient(k), &other.coefficient(k))))
     }
 }
 

@@ -3,8 +3,10 @@
 use std::{cmp::Ordering, fmt, ops::Deref, str::FromStr};
 
 use num_bigint::BigInt;
-use num_traits::{One, Signed, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 use serde::{Deserialize, Serialize};
+
+use crate::work;
 
 /// A rational number in lowest terms.
 pub type Rational = num_rational::BigRational;
@@ -28,25 +30,71 @@ pub fn integer(n: impl Into<BigInt>) -> Rational {
     Rational::from_integer(n.into())
 }
 
-/// The fraction `numerator / denominator`. Panics if the denominator is 0.
-pub fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> Rational {
-    Rational::new(numerator.into(), denominator.into())
+/// The length in bits of the numerator and the denominator together.
+pub fn bits(value: &Rational) -> u64 {
+    value.numer().bits() + value.denom().bits()
 }
 
-/// The product. For long numbers it is far quicker than `*`, which reduces it a second time.
-pub fn product(a: &Rational, b: &Rational) -> Rational {
-    // One division first, as the binary method takes a step for each bit of the longer number.
-    let gcd = |top: &BigInt, bottom: &BigInt| match top.bits() < bottom.bits() {
-        true if !top.is_zero() => num_integer::gcd(bottom % top, top.clone()),
-        _ => num_integer::gcd(top % bottom, bottom.clone()),
+/// The greatest common divisor, which is not negative.
+pub fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    work::spend(128);
+    let (long, short) = if a.bits() < b.bits() { (b, a) } else { (a, b) };
+    let Some((twos, other)) = short.trailing_zeros().zip(long.trailing_zeros()) else {
+        return long.abs();
     };
+    // One division first, as the binary method takes a step for each bit of the longer number.
+    work::divide(long.bits(), short.bits());
+    let odd = short.abs() >> twos;
+    let rest = long.abs() % &odd;
+    let common = match odd.to_u64().zip(rest.to_u64()) {
+        Some((odd, rest)) => num_integer::gcd(odd, rest).into(),
+        None if rest.is_zero() => odd,
+        None => {
+            work::multiply(32 * odd.bits(), odd.bits() + 2048);
+            num_integer::gcd(odd, rest)
+        }
+    };
+    common << twos.min(other)
+}
+
+/// The least common multiple of two positive integers.
+pub fn lcm(a: &BigInt, b: &BigInt) -> BigInt {
+    b / gcd(a, b) * a
+}
+
+/// The fraction `numerator / denominator`. Panics if the denominator is 0.
+pub fn ratio(numerator: impl Into<BigInt>, denominator: impl Into<BigInt>) -> Rational {
+    let (top, bottom) = (numerator.into(), denominator.into());
+    let common = gcd(&top, &bottom) * bottom.signum();
+    Rational::new_raw(top / &common, bottom / common)
+}
+
+/// The sum. Unlike `+`, it counts its [`work`], and is quick for long numbers.
+pub fn sum(a: &Rational, b: &Rational) -> Rational {
+    work::multiply(bits(a) + 1024, bits(b) + 1024);
+    let common = gcd(a.denom(), b.denom());
+    let (ours, theirs) = (a.denom() / &common, b.denom() / &common);
+    let top = a.numer() * theirs + b.numer() * &ours;
+    let excess = gcd(&top, &common);
+    Rational::new_raw(top / &excess, ours * (b.denom() / excess))
+}
+
+/// The product. Unlike `*`, it counts its [`work`], and is quick for long numbers.
+pub fn product(a: &Rational, b: &Rational) -> Rational {
+    work::multiply(bits(a) + 1024, bits(b) + 1024);
     let (g, h) = (gcd(a.numer(), b.denom()), gcd(b.numer(), a.denom()));
     Rational::new_raw((a.numer() / &g) * (b.numer() / &h), (a.denom() / &h) * (b.denom() / &g))
+}
+
+/// Counts the work to make or copy a number, at a rate that also bounds the memory for all such.
+pub fn count(value: &Rational) {
+    work::spend(128 + 2 * bits(value));
 }
 
 /// Compares two rationals. Their own order and equality recurse along their continued fractions,
 /// which overflows the stack for numbers that are long and close.
 pub fn compare(a: &Rational, b: &Rational) -> Ordering {
+    work::multiply(bits(a), bits(b));
     (a.numer() * b.denom()).cmp(&(b.numer() * a.denom()))
 }
 
@@ -65,7 +113,7 @@ pub fn parse(text: &str) -> Result<Rational, NumberError> {
     if denominator.is_zero() {
         return Err(NumberError::ZeroDenominator);
     }
-    Ok(parse_decimal(numerator)? / denominator)
+    Ok(product(&parse_decimal(numerator)?, &denominator.recip()))
 }
 
 fn parse_decimal(text: &str) -> Result<Rational, NumberError> {
@@ -83,12 +131,15 @@ fn parse_decimal(text: &str) -> Result<Rational, NumberError> {
     if digits.len().saturating_add(shift) > MAX_DIGITS {
         return Err(NumberError::TooLong);
     }
+    let length = (digits.len() + shift) as u64 * 10 / 3;
+    work::multiply(length, length);
+    work::keep(length);
     let (up, down) = if exponent.starts_with('-') { (0, shift) } else { (shift, 0) };
     let power = |n: usize| num_traits::pow(BigInt::from(10), n);
     let numerator = digits.parse::<BigInt>().map_err(|_| NumberError::Malformed)? * power(up);
     let value = match down + fraction.len() {
         0 => integer(numerator),
-        places => Rational::new(numerator, power(places)),
+        places => ratio(numerator, power(places)),
     };
     Ok(if mantissa.starts_with('-') { -value } else { value })
 }
@@ -101,11 +152,14 @@ fn parse_decimal(text: &str) -> Result<Rational, NumberError> {
 /// assert_eq!(short(&ratio(3, 4)), "3/4");
 /// ```
 pub fn short(value: &Rational) -> String {
+    work::multiply(2 * bits(value), 2 * bits(value));
     let fraction = value.to_string();
     let twos = value.denom().trailing_zeros().unwrap_or(0);
     let (mut rest, mut fives) = (value.denom() >> twos, 0);
-    while (&rest % 5u8).is_zero() {
-        (rest, fives) = (rest / 5u8, fives + 1);
+    for power in [27, 1] {
+        while (&rest % 5_u64.pow(power)).is_zero() {
+            (rest, fives) = (rest / 5_u64.pow(power), fives + u64::from(power));
+        }
     }
     let places = usize::try_from(twos.max(fives)).unwrap_or(0);
     if places == 0 || !rest.is_one() {

@@ -7,6 +7,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 
 use check::{Certificate, Evidence, Statement};
+use exact::work::Budget;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -55,7 +56,9 @@ impl Header {
 /// Reads a certificate from the bytes of its file.
 pub fn parse(bytes: &[u8]) -> Result<Certificate> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    match serde_json::from_slice::<Contents<Statement, Evidence>>(bytes) {
+    let read = || serde_json::from_slice::<Contents<Statement, Evidence>>(bytes);
+    let too_long = |limit| Error::Input(format!("in reading the certificate, {limit}"));
+    match Budget::for_reading(bytes.len()).run(read).map_err(too_long)? {
         Ok(Contents { format, version, statement, evidence }) => {
             Header { format, version }.check().map(|()| Certificate { statement, evidence })
         }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::path::Path;
 
-use check::matrix::MatrixStatement;
 use check::{Certificate, Statement, Strength, Theorem, Verdict};
 use exact::matrix::Matrix;
 use formats::MatrixFile;
@@ -22,8 +21,17 @@ pub struct Verified {
 
 /// Checks the certificate in a file. If a matrix is given, the certificate must be about it.
 pub fn file(path: impl AsRef<Path>, matrix: Option<Input>) -> Result<Verified> {
+    file_with_effort(path, matrix, 1)
+}
+
+/// The same, with a multiple of the usual budget for the checker's work and memory.
+pub fn file_with_effort(
+    path: impl AsRef<Path>,
+    matrix: Option<Input>,
+    effort: u64,
+) -> Result<Verified> {
     let path = path.as_ref();
-    check(certificate::read(path)?, matrix).map_err(|error| match error {
+    check_with_effort(certificate::read(path)?, matrix, effort).map_err(|error| match error {
         Error::Rejected(cause) => {
             Error::Input(format!("the certificate is rejected: {cause}")).in_file(path)
         }
@@ -33,22 +41,22 @@ pub fn file(path: impl AsRef<Path>, matrix: Option<Input>) -> Result<Verified> {
 
 /// Checks a certificate. If a matrix is given, the certificate must be about it.
 pub fn check(certificate: Certificate, matrix: Option<Input>) -> Result<Verified> {
-    let matrix = matrix.map(|input| read_same(&certificate.statement, input)).transpose()?;
-    Ok(Verified { theorem: Theorem::check(certificate)?, matrix })
+    check_with_effort(certificate, matrix, 1)
 }
 
-fn about_matrix(statement: &Statement) -> Option<&MatrixStatement> {
-    match statement {
-        Statement::Matrix(statement) => Some(statement),
-        Statement::Rounding(statement) => Some(&statement.claim),
-        Statement::Not(statement) => about_matrix(statement),
-        _ => None,
-    }
+fn check_with_effort(
+    certificate: Certificate,
+    matrix: Option<Input>,
+    effort: u64,
+) -> Result<Verified> {
+    let budget = certificate.budget().times(effort);
+    let matrix = matrix.map(|input| read_same(&certificate.statement, input)).transpose()?;
+    Ok(Verified { theorem: Theorem::check_within(certificate, budget)?, matrix })
 }
 
 /// Reads a matrix, which must be the statement's.
 fn read_same(statement: &Statement, input: Input) -> Result<MatrixFile> {
-    let Some(statement) = about_matrix(statement) else {
+    let Some(statement) = statement.about_matrix() else {
         return Err(check::reject!("it is not about a matrix, but says that {statement}").into());
     };
     let file = input.read(statement.property)?;
@@ -82,7 +90,7 @@ impl Verified {
             "statement": theorem.statement().to_string(),
             "strength": theorem.account().strength.to_string(),
         });
-        if let Some(statement) = about_matrix(theorem.statement()) {
+        if let Some(statement) = theorem.statement().about_matrix() {
             object["order"] = json!(statement.matrix.order());
             object["matrix_compared"] = json!(self.matrix.is_some());
         }
@@ -105,7 +113,7 @@ impl fmt::Display for Verified {
                 writeln!(f, "The certificate is about the matrix given.")?;
                 file.notes.iter().try_for_each(|note| writeln!(f, "{note}"))
             }
-            None if about_matrix(self.theorem.statement()).is_some() => {
+            None if self.theorem.statement().about_matrix().is_some() => {
                 writeln!(
                     f,
                     "The matrix is the one in the certificate; --matrix compares it with a file."

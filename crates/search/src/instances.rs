@@ -6,9 +6,9 @@ use check::evaluate::Value;
 use check::instances::{
     Assertion, Goal, InstanceEvidence, InstanceStatement, MatrixProof, Obligation, Table,
 };
-use check::matrix::MatrixStatement;
+use check::matrix::{Limit, MatrixStatement};
 use check::{Certificate, Evidence, Property, Rejection, Statement, Theorem, Verdict, reject};
-use exact::{Number, rational::ratio};
+use exact::{Number, rational::ratio, work::Budget};
 use num_bigint::BigInt;
 
 use crate::matrix;
@@ -23,6 +23,7 @@ pub fn decide(statement: &InstanceStatement) -> Result<Theorem, Rejection> {
     for precision in PRECISIONS.into_iter().take_while(|&bits| statement.validate(bits).is_ok()) {
         obstacle = match work_out(statement, precision) {
             Ok(theorem) => return Ok(theorem),
+            Err(why) if Limit::behind(&why).is_some() => return Err(why),
             Err(why) => why,
         };
         if let Some(theorem) = refute_gram(statement, precision) {
@@ -41,7 +42,9 @@ fn check(statement: &InstanceStatement, evidence: InstanceEvidence) -> Result<Th
 }
 
 fn work_out(statement: &InstanceStatement, precision: u32) -> Result<Theorem, Rejection> {
-    let (_, obligations) = statement.work(precision)?;
+    // The proofs of large matrices will add to the checker's budget, so this is more than its least.
+    let worked = Budget::for_checking(0).times(2).run(|| statement.work(precision));
+    let (_, obligations) = worked.map_err(Limit::Budget)??;
     let matrices = obligations.iter().map(prove).collect::<Result<_, _>>()?;
     check(statement, InstanceEvidence::Worked { precision, matrices })
 }

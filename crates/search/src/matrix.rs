@@ -121,7 +121,8 @@ fn refute(statement: &MatrixStatement, witness: Witness) -> Result<Theorem, Reje
         offer(statement, MatrixEvidence::Witness(Witness { precision, ..witness.clone() }))
     };
     at(None).or_else(|rejection| {
-        let is_long = Limit::behind(&rejection) == Some(Limit::Denominator);
+        let is_long =
+            matches!(Limit::behind(&rejection), Some(Limit::Denominator | Limit::Budget(_)));
         let mut precisions = (7..=MAX_PRECISION.ilog2()).filter(|_| is_long);
         precisions.find_map(|bits| at(Some(1 << bits)).ok()).ok_or(rejection)
     })

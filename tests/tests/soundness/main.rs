@@ -3,6 +3,7 @@
 //! `SOUNDNESS_SEEDS=100..200` runs the random tests on other seeds, and on more of them.
 
 mod attack;
+mod budget;
 mod conformance;
 mod false_statements;
 mod formulas;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use exact::rational::{Number, Rational, compare, integer};
+use exact::rational::{Number, Rational, compare, integer, product, sum};
+use exact::work;
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 use serde::{Deserialize, Serialize};
@@ -36,7 +37,13 @@ impl Lattice {
     }
 
     fn point(&self, indices: impl Iterator<Item = impl Into<BigInt>>) -> Vec<Rational> {
-        self.origin.iter().zip(indices).map(|(at, n)| &**at + &*self.step * integer(n)).collect()
+        let offsets = indices.map(|n| product(&self.step, &integer(n)));
+        self.origin
+            .iter()
+            .zip(offsets)
+            .map(|(at, offset)| sum(at, &offset))
+            .inspect(exact::rational::count)
+            .collect()
     }
 
     /// Rejects a lattice unless its points are distinct and in the domain, and a weight is not 0.
@@ -86,6 +93,7 @@ impl Lattice {
             let correlations = autocorrelation(axis);
             let mut next = BTreeMap::new();
             for (key, (offset, coefficient)) in &classes {
+                work::spend(128 * correlations.len() as u64);
                 for &(m, correlation) in &correlations {
                     let key = if by_length { key + i64::from(m).pow(2) } else { count(&next) };
                     let fresh = || ([offset.as_slice(), &[m]].concat(), BigInt::zero());

@@ -6,11 +6,11 @@ mod symmetry;
 
 use std::{cmp::Ordering, collections::BTreeMap, sync::Arc};
 
-use exact::{Number, Rational, ball::MAX_PRECISION, rational::integer};
+use exact::rational::{integer, lcm};
+use exact::{Number, Rational, ball::MAX_PRECISION, work};
 pub use lattice::Lattice;
 use num_bigint::BigInt;
 use num_complex::Complex;
-use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 pub use points::{MAX_POINTS, Points};
 use rayon::prelude::*;
@@ -151,8 +151,9 @@ impl Counterexample {
             let im = (!coefficient.im.is_zero()).then(|| part(&coefficient.im));
             Ok(value.mul(&Value { re: part(&coefficient.re), im }, bits).map_err(no_value)?.re)
         };
-        let summands: Vec<Result<Real, Rejection>> =
-            terms.par_iter().with_min_len(256).map(summand).collect();
+        let summands: Vec<Result<Real, Rejection>> = work::parallel(summand, |summand| {
+            terms.par_iter().with_min_len(256).map(summand).collect()
+        });
         let add = |sum: Real, summand: Result<Real, _>| sum.add(&summand?, bits).map_err(no_value);
         Ok(summands.into_iter().try_fold(Real::Rational(integer(0)), add)?.into())
     }
@@ -260,8 +261,7 @@ fn validate_points(points: &[Vec<Number>], domain: &Domain) -> Result<(), Reject
 /// The least common denominator of some coordinates, unless it is too long.
 fn common_denominator(point: &[Number]) -> Result<BigInt, Rejection> {
     point.iter().try_fold(BigInt::one(), |common, c| {
-        let is_multiple = common.is_multiple_of(c.denom());
-        let common = if is_multiple { common } else { common.lcm(c.denom()) };
+        let common = lcm(&common, c.denom());
         require!(common.bits() <= MAX_BITS, "a point is past the limit on digits");
         Ok(common)
     })

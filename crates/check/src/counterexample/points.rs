@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use exact::{Number, Rational};
+use exact::{Number, Rational, work};
 use num_bigint::BigInt;
 use num_complex::Complex;
 use num_traits::Zero;
@@ -47,6 +47,8 @@ impl Cleared {
 
     /// Integers that determine the difference of the points, or only its length if `radial`.
     fn gap(&self, other: &Self, radial: bool) -> Vec<BigInt> {
+        let each = self.numerators.iter().map(|n| n.bits() + other.denominator.bits());
+        each.for_each(|bits| work::multiply(2 * bits + 1024, bits + 512));
         let pairs = self.numerators.iter().zip(&other.numerators);
         let gaps = pairs.map(|(a, b)| a * &other.denominator - b * &self.denominator);
         let mut key = if radial { vec![gaps.map(|g| &g * &g).sum()] } else { gaps.collect() };

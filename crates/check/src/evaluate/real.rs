@@ -4,7 +4,8 @@
 use std::cmp::Ordering;
 
 use exact::ball::{Ball, Failure};
-use exact::rational::{Rational, integer, product, ratio};
+use exact::rational::{self, Rational, integer, product, ratio, sum};
+use exact::work;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
@@ -26,12 +27,19 @@ const TWELFTHS: [u8; 5] = [0, 2, 3, 4, 6];
 
 /// The `n`-th root of a rational that is not negative, if it is rational.
 fn perfect_root(value: &Rational, n: u32) -> Option<Rational> {
+    work::multiply(4 * size(value) + 1024, size(value) + 512);
     let root = |k: &num_bigint::BigInt| Some(k.nth_root(n)).filter(|root| root.pow(n) == *k);
     Some(Rational::new_raw(root(value.numer())?, root(value.denom())?))
 }
 
 fn size(value: &Rational) -> u64 {
     value.numer().bits().max(value.denom().bits())
+}
+
+fn raised(base: &Rational, power: i32) -> Rational {
+    let half = size(base) * u64::from(power.unsigned_abs()) / 2;
+    work::multiply(half + 1024, half + 1024);
+    base.pow(power)
 }
 
 /// Exact numbers longer than this become balls, which bounds the work of one operation.
@@ -61,10 +69,18 @@ impl Real {
         if factor.is_zero() { Self::Rational(factor) } else { Self::TimesPi(factor) }
     }
 
+    /// Counts the work to make or copy it.
+    pub(super) fn count(&self) {
+        match self {
+            Self::Rational(q) | Self::Root(q) | Self::TimesPi(q) => rational::count(q),
+            Self::Ball(ball) => work::spend(4 * u64::from(ball.precision())),
+        }
+    }
+
     /// x·|x|, if it is rational.
     fn signed_square(&self) -> Option<Rational> {
         match self {
-            Self::Rational(q) => Some(if q.is_negative() { -q.pow(2) } else { q.pow(2) }),
+            Self::Rational(q) => Some(if q.is_negative() { -raised(q, 2) } else { raised(q, 2) }),
             Self::Root(square) => Some(square.clone()),
             _ => None,
         }
@@ -117,12 +133,12 @@ impl Real {
             (Self::Rational(zero), same) | (same, Self::Rational(zero)) if zero.is_zero() => {
                 same.clone()
             }
-            (Self::Rational(a), Self::Rational(b)) if short => Self::Rational(a + b),
-            (Self::TimesPi(a), Self::TimesPi(b)) if short => Self::times_pi(a + b),
+            (Self::Rational(a), Self::Rational(b)) if short => Self::Rational(sum(a, b)),
+            (Self::TimesPi(a), Self::TimesPi(b)) if short => Self::times_pi(sum(a, b)),
             (Self::Root(a), Self::Root(b))
-                if short && let Self::Rational(q) = Self::root(b / a) =>
+                if short && let Self::Rational(q) = Self::root(product(b, &a.recip())) =>
             {
-                self.mul(&Self::Rational(q + integer(1)), bits)?
+                self.mul(&Self::Rational(sum(&q, &integer(1))), bits)?
             }
             _ => (self.ball(bits) + other.ball(bits)).into(),
         })
@@ -136,10 +152,10 @@ impl Real {
             (Self::Rational(a), Self::TimesPi(b)) | (Self::TimesPi(a), Self::Rational(b))
                 if short =>
             {
-                Self::times_pi(a * b)
+                Self::times_pi(product(a, b))
             }
             _ if short && let Some((a, b)) = self.signed_square().zip(other.signed_square()) => {
-                Self::root(a * b)
+                Self::root(product(&a, &b))
             }
             _ => (self.ball(bits) * other.ball(bits)).limited()?.into(),
         })
@@ -167,16 +183,16 @@ impl Real {
         }
         let exact = || {
             let (p, q) = (exponent.numer().to_i32()?, exponent.denom().to_u32()?);
-            let raised = |base: &Rational| {
+            let short_power = |base: &Rational| {
                 let fits = size(base) * u64::from(p.unsigned_abs()) <= exact_limit(bits);
-                (fits && !base.is_zero()).then(|| base.pow(p))
+                (fits && !base.is_zero()).then(|| raised(base, p))
             };
             if let (Self::Rational(base), 1) = (self, q) {
-                return raised(base).map(Self::Rational);
+                return short_power(base).map(Self::Rational);
             }
             let square = self.signed_square().filter(|s| u64::from(q) <= size(s))?;
             let square = if p % 2 == 0 { square.abs() } else { square };
-            raised(&if q == 1 { square } else { perfect_root(&square, q)? }).map(Self::root)
+            short_power(&if q == 1 { square } else { perfect_root(&square, q)? }).map(Self::root)
         };
         match self.is_short(bits).then(exact).flatten() {
             _ if exponent.is_one() => Ok(self.clone()),
@@ -188,8 +204,8 @@ impl Real {
     /// sin(x + `twelfths`·π/12), if its square is rational.
     fn exact_sine(&self, twelfths: u8) -> Option<Self> {
         let Self::TimesPi(factor) = self else { return None };
-        let angle =
-            Some(factor * integer(12)).filter(Rational::is_integer)?.to_integer() + twelfths;
+        let angle = Some(product(factor, &integer(12))).filter(Rational::is_integer)?.to_integer()
+            + twelfths;
         let angle = angle.mod_floor(&24.into()).to_u8()?;
         let quarters = TWELFTHS.iter().position(|&t| t == angle % 12 || 12 - t == angle % 12)?;
         Some(Self::root(ratio(quarters, if angle < 12 { 4 } else { -4 })))

@@ -3,7 +3,7 @@
 mod postfix;
 mod print;
 
-use exact::Rational;
+use exact::{Rational, rational, work};
 use serde::{Deserialize, Serialize};
 
 /// The deepest that a formula may be nested.
@@ -11,7 +11,7 @@ pub const MAX_DEPTH: usize = 200;
 
 /// A formula in the points `x` and `y`. Operators and scalar functions act coordinate by
 /// coordinate, repeating numbers; a reduction takes a number as a vector of one coordinate.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Expr {
     Number(Rational),
@@ -30,6 +30,13 @@ pub enum Expr {
     Binary(Operator, Box<Expr>, Box<Expr>),
     /// A function, with as many arguments as its arity.
     Call(Function, Vec<Expr>),
+}
+
+/// Copies go through [`Expr::replace`], which counts the work.
+impl Clone for Expr {
+    fn clone(&self) -> Self {
+        self.replace(&|_| None)
+    }
 }
 
 /// An infix operator.
@@ -137,13 +144,27 @@ impl Expr {
 
     /// Replaces, from the outside in, each part for which `replacement` gives a formula.
     pub fn replace(&self, replacement: &impl Fn(&Self) -> Option<Self>) -> Self {
+        work::spend(256);
         let inner = |part: &Self| part.replace(replacement);
         replacement(self).unwrap_or_else(|| match self {
             Self::Coordinate(vector, k) => Self::Coordinate(Box::new(inner(vector)), *k),
             Self::Neg(operand) => Self::Neg(Box::new(inner(operand))),
             Self::Binary(operator, a, b) => Self::binary(*operator, inner(a), inner(b)),
             Self::Call(function, all) => Self::Call(*function, all.iter().map(inner).collect()),
-            leaf => leaf.clone(),
+            Self::Number(value) => {
+                rational::count(value);
+                Self::Number(value.clone())
+            }
+            Self::Parameter(name) => {
+                work::spend(16 * name.len() as u64);
+                Self::Parameter(name.clone())
+            }
+            Self::Pi => Self::Pi,
+            Self::I => Self::I,
+            Self::X => Self::X,
+            Self::Y => Self::Y,
+            Self::R => Self::R,
+            Self::Dim => Self::Dim,
         })
     }
 

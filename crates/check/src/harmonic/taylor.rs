@@ -99,10 +99,11 @@ impl Taylor<'_> {
         let Some(count) = count.and_then(|n| n.numer().to_u8()) else {
             return self.apply(Function::Exp, &self.mul(power, &self.apply(Function::Log, base)?));
         };
-        Ok((0..u8::BITS).rev().fold(vec![whole(1)], |so_far, bit| {
+        let raised = (0..u8::BITS).rev().fold(vec![whole(1)], |so_far, bit| {
             let square = self.mul(&so_far, &so_far);
             if count >> bit & 1 == 1 { self.mul(&square, base) } else { square }
-        }))
+        });
+        raised.into_iter().map(Ball::limited).collect()
     }
 
     fn apply(&self, function: Function, u: &[Ball]) -> Result<Series, Failure> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use exact::{Number, Rational, rational::integer};
+use exact::{Number, Rational, rational::integer, work};
 use serde::{Deserialize, Serialize};
 
 use crate::counterexample::{coordinates, show};
@@ -60,6 +60,7 @@ impl Cases {
             .collect();
         for (name, values) in &self.values {
             let with = |case: &Case, value: &Expr| {
+                case.count();
                 let mut case = case.clone();
                 case.values.insert(name.clone(), value.clone());
                 case
@@ -104,8 +105,14 @@ impl Cases {
 }
 
 impl Case {
+    /// Counts the work to copy or print its names.
+    fn count(&self) {
+        work::spend(self.values.keys().map(|name| 256 + 16 * name.len() as u64).sum());
+    }
+
     /// That the formula has the property in this case, on its whole domain.
     pub fn statement(&self, formula: &Expr, property: Property) -> KernelStatement {
+        self.count();
         let bind = |(name, value): (&String, &Expr)| (name.clone(), Binding::Value(value.clone()));
         let bindings = self.values.iter().map(bind).collect();
         KernelStatement {
@@ -119,6 +126,7 @@ impl Case {
 
 impl fmt::Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.count();
         self.domain.fmt(f)?;
         self.values.iter().try_for_each(|(name, value)| write!(f, ", {name} = {value}"))
     }

@@ -2,6 +2,7 @@
 
 use exact::ball::{Ball, ComplexBall};
 use exact::matrix::{Entries, Entry, Matrix};
+use exact::work;
 use serde::{Deserialize, Serialize};
 
 use super::Table;
@@ -102,7 +103,8 @@ impl Table {
             let entry = |value| of(value).as_rational().cloned().map(Entry::from);
             let entries: Vec<Entry> = values.iter().map(entry).collect::<Option<_>>()?;
             let pairs = (0..self.order()).flat_map(|i| (0..=i).map(move |j| self.class(i, j)));
-            Some(Entries::Rationals(pairs.map(|class| entries[class].clone()).collect()))
+            let all = pairs.map(|class| entries[class].clone());
+            Some(Entries::Rationals(all.inspect(|entry| work::keep(entry.long_bits())).collect()))
         };
         Matrix::new(part(|value| value.re.clone())?, Some(part(Value::imaginary)?)).ok()
     }

@@ -5,7 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use exact::{Rational, ball::Ball, rational::integer};
+use exact::rational::{compare, count, integer, product, sum};
+use exact::{Rational, ball::Ball, work};
 use num_traits::{One, Signed, Zero};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -145,7 +146,7 @@ impl InstanceStatement {
             }
             Ok::<_, Rejection>(followed)
         };
-        let all: Vec<_> = tables.par_iter().map(follow).collect();
+        let all: Vec<_> = work::parallel(follow, |follow| tables.par_iter().map(follow).collect());
         let all = all.into_iter().collect::<Result<Vec<_>, _>>()?;
         let mut lines: Vec<_> = steps.iter().map(|step| step.describe(steps)).collect();
         let largest = tables.iter().map(Table::order).max();
@@ -190,18 +191,23 @@ impl InstanceStatement {
         let stated = table.rationals(&self.expand(&step.formula))?;
         let computed: Vec<Rational> = match &step.rule {
             Rule::Product(g, h) => {
-                premise(g)?.iter().zip(premise(h)?).map(|(g, h)| g * h).collect()
+                premise(g)?.iter().zip(premise(h)?).map(|(g, h)| product(g, h)).collect()
             }
-            Rule::Sum(g, h) => premise(g)?.iter().zip(premise(h)?).map(|(g, h)| g + h).collect(),
+            Rule::Sum(g, h) => {
+                premise(g)?.iter().zip(premise(h)?).map(|(g, h)| sum(g, h)).collect()
+            }
             Rule::Affine { a, gamma, of } => {
                 let (a, gamma) = (coefficient(&self.expand(a))?, coefficient(&self.expand(gamma))?);
-                premise(of)?.iter().map(|h| &a + &gamma * h).collect()
+                premise(of)?.iter().map(|h| sum(&a, &product(&gamma, h))).collect()
             }
             Rule::Outer { a, f } => {
                 let (a, f) = (coefficient(&self.expand(a))?, self.expand(f));
                 require!(!f.any(&|part| matches!(part, Expr::Y | Expr::R)), "f depends on y");
                 let (left, right) = (table.rationals(&f)?, table.rationals(&at_y(&f))?);
-                left.iter().zip(&right).map(|(left, right)| &a * left * right).collect()
+                left.iter()
+                    .zip(&right)
+                    .map(|(left, right)| product(&product(&a, left), right))
+                    .collect()
             }
             Rule::Linear => table.rationals(&linear())?,
             Rule::Certified => {
@@ -224,18 +230,22 @@ impl InstanceStatement {
                 for m in 1..=last {
                     let ratio = coefficient(&at_index(&ratio, "m", m))?;
                     let shift = coefficient(&at_index(&shift, "m", m))?;
-                    for (h, (term, sum)) in &mut series {
-                        *term *= &ratio * (&shift + *h);
-                        *sum += &*term;
-                        let words = (sum.numer().bits() + sum.denom().bits()) / 128 + 4;
+                    for (h, (term, total)) in &mut series {
+                        *term = product(term, &product(&ratio, &sum(&shift, h)));
+                        *total = sum(total, term);
+                        let words = exact::rational::bits(total) / 128 + 4;
                         followed.fuel = followed.fuel.saturating_sub(words * words);
                         require!(followed.fuel > 0, "the series is past the limit on work");
                     }
                     if orders.contains(&m) {
-                        let rest = |(whole, h): (&Rational, _)| whole - &series[h].1;
-                        let remainder: Vec<_> = stated.iter().zip(premise).map(rest).collect();
-                        let largest =
-                            remainder.iter().map(Signed::abs).max().unwrap_or_else(Zero::zero);
+                        let rest = |(whole, h): (&Rational, _)| sum(whole, &-&series[h].1);
+                        let remainder: Vec<_> =
+                            stated.iter().zip(premise).map(rest).inspect(count).collect();
+                        let largest = remainder
+                            .iter()
+                            .map(Signed::abs)
+                            .max_by(compare)
+                            .unwrap_or_else(Zero::zero);
                         followed
                             .remainders
                             .entry(known.len())
@@ -248,7 +258,7 @@ impl InstanceStatement {
                 return Ok(stated);
             }
         };
-        match (0..stated.len()).find(|&class| stated[class] != computed[class]) {
+        match (0..stated.len()).find(|&class| compare(&stated[class], &computed[class]).is_ne()) {
             Some(class) => {
                 let [stated, computed] =
                     [stated, computed].map(|all| Value::from(all[class].clone()));

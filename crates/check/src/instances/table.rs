@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use exact::{Number, Rational, matrix::Matrix};
+use exact::{Number, Rational, matrix::Matrix, rational::compare, work};
 use rayon::prelude::*;
 
 use super::cases::{Case, Cases};
@@ -121,13 +121,15 @@ impl Table {
     /// The value of the formula in each class.
     pub fn values(&self, formula: &Expr) -> Result<Vec<Value>, Rejection> {
         let Classes { points, pairs, .. } = &*self.classes;
-        let value = |(class, &(i, j)): (usize, &(usize, usize))| {
-            let value = self.evaluator.at(formula, &points[i], &points[j]);
-            value.map_err(|why| reject!("{}, {why}", self.place(class)).after(why))
-        };
+        let value = |&(i, j): &(usize, usize)| self.evaluator.at(formula, &points[i], &points[j]);
         // Collected in full, so that the rejection does not depend on the order of the threads.
-        let all: Vec<_> = pairs.par_iter().enumerate().with_min_len(128).map(value).collect();
-        all.into_iter().collect()
+        let all: Vec<_> =
+            work::parallel(value, |value| pairs.par_iter().with_min_len(128).map(value).collect());
+        let placed = |class, why| reject!("{}, {why}", self.place(class)).after(why);
+        all.into_iter()
+            .enumerate()
+            .map(|(class, value)| value.map_err(|why| placed(class, why)))
+            .collect()
     }
 
     /// The value of the formula in each class, where all are rational.
@@ -158,7 +160,9 @@ impl Table {
 
     /// The matrix with these values in the classes, which must make it symmetric.
     pub(super) fn matrix(&self, values: &[Rational]) -> Result<Matrix, Rejection> {
-        if let Some((i, j)) = self.asymmetry(|a, b| a == b || values[a] == values[b]) {
+        if let Some((i, j)) =
+            self.asymmetry(|a, b| a == b || compare(&values[a], &values[b]).is_eq())
+        {
             return Err(reject!("{}, the kernel is not symmetric", self.place(self.class(i, j))));
         }
         Matrix::from_fn(self.order(), |i, j| values[self.class(i, j)].clone())

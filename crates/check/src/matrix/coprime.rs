@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use exact::matrix::Integer;
+use exact::{matrix::Integer, work};
 use rayon::prelude::*;
 
 use super::Form;
@@ -63,7 +63,9 @@ impl<'a> CoprimeBase<'a> {
             }
             (rest == Integer::ONE).then_some((number, powers))
         };
-        let factors = numbers.into_par_iter().map(factored).collect::<Option<_>>()?;
+        let factors = work::parallel(factored, |each| {
+            numbers.into_par_iter().map(each).collect::<Option<_>>()
+        })?;
         Some(Self { form, base, factors })
     }
 

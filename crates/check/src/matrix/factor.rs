@@ -2,6 +2,7 @@
 
 use exact::matrix::panel::{Panel, WIDTH, add_products};
 use exact::matrix::{Digits, Integer, bounded_list};
+use exact::work;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -47,6 +48,13 @@ impl Factor {
         let most = (6 * MAX_WORK / (order.max(1) as u128).pow(3)).isqrt();
         most.try_into().map_or(MAX_PLANES, |most: usize| most.min(MAX_PLANES))
     }
+
+    /// The count of machine words that its digits fill.
+    pub(crate) fn size(&self) -> u64 {
+        self.planes.iter().flat_map(|Digits(rows)| rows).map(|row| row.len() as u64).sum::<u64>()
+            / 2
+    }
+
     /// Checks that the whole matrix is strictly positive definite.
     pub fn check(&self, matrix: &dyn Enclosed) -> Result<(), Rejection> {
         require!(self.rows.len() == matrix.order(), "the factor leaves out a row");
@@ -63,16 +71,16 @@ impl Factor {
         self.check_shape(matrix.order())?;
         let order = self.rows.len();
         let zeros = || vec![0; order];
-        let groups: Vec<Group> = (0..order.div_ceil(WIDTH))
-            .into_par_iter()
-            .with_min_len(BAND)
-            .map(|g| self.group(g))
-            .collect();
-        let margins = (0..groups.len().div_ceil(BAND))
-            .into_par_iter()
-            .with_max_len(1)
-            .map(|band| self.margins(matrix, &groups, band * BAND))
-            .try_reduce(zeros, |a, b| Ok(a.into_iter().zip(b).map(|(a, b)| a + b).collect()))?;
+        let groups = (0..order.div_ceil(WIDTH)).into_par_iter().with_min_len(BAND);
+        let groups: Vec<Group> = work::aside(|| groups.map(|g| self.group(g)).collect());
+        let in_band = |band| self.margins(matrix, &groups, band * BAND);
+        let margins = work::parallel(in_band, |in_band| {
+            (0..groups.len().div_ceil(BAND))
+                .into_par_iter()
+                .with_max_len(1)
+                .map(in_band)
+                .try_reduce(zeros, |a, b| Ok(a.into_iter().zip(b).map(|(a, b)| a + b).collect()))
+        })?;
         if let Some(k) = margins.iter().position(|&margin| margin <= 0) {
             return Err(reject!(
                 "the remainder is not diagonally dominant in row {}",
@@ -113,8 +121,11 @@ impl Factor {
                 rows.iter().map(Vec::len).eq(1..=order),
                 "a plane is not a triangle of the factor's order"
             );
-            let fits = rows.par_iter().all(|row| row.iter().map(square).sum::<u128>() < 1 << 63);
-            require!(fits, "a row of digits is too long for 64-bit sums");
+            let fits = |row: &Vec<i32>| row.iter().map(square).sum::<u128>() < 1 << 63;
+            require!(
+                work::aside(|| rows.par_iter().all(fits)),
+                "a row of digits is too long for 64-bit sums"
+            );
         }
         Ok(())
     }
@@ -213,6 +224,7 @@ type Tile = [[i128; WIDTH]; WIDTH];
 impl Group {
     /// The products with the rows of a group no later, place by place and with no carries.
     fn multiply(&self, other: &Self, places: &mut [Tile]) {
+        work::spend(64 * (self.planes.len() as u64).pow(2));
         places.fill([[0; WIDTH]; WIDTH]);
         let start = self.start.max(other.start).min(other.planes[0].len());
         for (a, rows) in self.planes.iter().enumerate() {

@@ -1,5 +1,7 @@
 //! The bounds on what the matrix rules will compute.
 
+use exact::work::Exceeded;
+
 use crate::Rejection;
 
 /// The most multiplications of machine words that one rule will make.
@@ -18,13 +20,16 @@ pub enum Limit {
     Minors,
     #[error("the precision passes the limit on work")]
     Precision,
+    #[error(transparent)]
+    Budget(Exceeded),
 }
 
 impl Limit {
     /// The limit that caused a rejection, if one did.
     pub fn behind(rejection: &Rejection) -> Option<Self> {
         let all = [Self::Denominator, Self::Cleared, Self::Factor, Self::Minors, Self::Precision];
-        all.into_iter().find(|&limit| Rejection::from(limit) == *rejection)
+        let budgets = [Exceeded::Work, Exceeded::Memory].map(Self::Budget);
+        all.into_iter().chain(budgets).find(|&limit| Rejection::from(limit) == *rejection)
     }
 
     pub(super) fn require(self, is_kept: bool) -> Result<(), Rejection> {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use exact::ball::MAX_PRECISION;
 use exact::matrix::{Fraction, Integer};
+use exact::work;
 use rayon::prelude::*;
 
 use super::coprime::{CoprimeBase, coprime_powers};
@@ -31,10 +32,12 @@ impl<'a> Logarithm<'a> {
     pub fn new(form: &'a Form<'a>) -> Result<Self, [usize; 2]> {
         let (order, positive) = (form.order(), |i, j| form.sign(i, j) > 0);
         let first = |i| (0..order).find(|&j| positive(i, j));
-        let blocks = Self { form, firsts: (0..order).into_par_iter().map(first).collect() };
+        let firsts = work::parallel(first, |first| (0..order).into_par_iter().map(first).collect());
+        let blocks = Self { form, firsts };
         let stray =
             |i| Some([i, (0..=i).find(|&j| positive(i, j) != blocks.first(i, j).is_some())?]);
-        (0..order).into_par_iter().find_map_first(stray).map_or(Ok(()), Err)?;
+        work::parallel(stray, |stray| (0..order).into_par_iter().find_map_first(stray))
+            .map_or(Ok(()), Err)?;
         Ok(blocks)
     }
 
@@ -68,9 +71,10 @@ impl<'a> Logarithm<'a> {
         // One base for all the products pays unless each has few terms.
         let is_dense = vectors.iter().any(|vector| vector.rows.len() > 2);
         let Some(base) = is_dense.then(|| CoprimeBase::new(self.form)).flatten() else {
-            return vectors.par_iter().find_first(|vector| !self.annihilates(vector));
+            let moved = |vector| (!self.annihilates(vector)).then_some(vector);
+            return work::parallel(moved, |moved| vectors.par_iter().find_map_first(moved));
         };
-        (0..self.order()).into_par_iter().find_map_first(|i| {
+        let in_row = |i| {
             let row: Vec<_> = (0..self.order()).map(|j| self.multiples(&base, i, j)).collect();
             // These are all zero again after each vector that is null.
             let mut sums = vec![Integer::ZERO; base.base.len()];
@@ -82,7 +86,8 @@ impl<'a> Logarithm<'a> {
                 }
                 rows.iter().flat_map(|&j| &row[j]).any(|&(place, _)| sums[place].sign() != 0)
             })
-        })
+        };
+        work::parallel(in_row, |in_row| (0..self.order()).into_par_iter().find_map_first(in_row))
     }
 
     /// Whether the matrix times `vector` is exactly zero.

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use exact::matrix::modular::{Elimination, Prime};
 use exact::matrix::{Integer, common_multiple};
+use exact::work;
 use rayon::prelude::*;
 
 use super::limit::MAX_WORK;
@@ -12,6 +13,9 @@ use crate::{Rejection, reject};
 
 /// The most bits that the matrix may take once its denominators are cleared.
 const MAX_BITS: usize = 1 << 34;
+
+/// The work to find a prime by trial division.
+const PRIME_STEPS: u64 = 1 << 16;
 
 /// Column `j` on `rows`, times a positive integer that clears its denominators, and that integer.
 pub fn whole_column(
@@ -82,6 +86,7 @@ impl Column {
         } else {
             let (mut all, scale) = whole_column(form, &rows, j)?;
             let norm = all.iter().fold(Integer::ZERO, |sum, entry| sum + &(entry.clone() * entry));
+            work::keep(all[above..].iter().map(|entry| entry.bits().unsigned_abs()).sum());
             all.drain(..above);
             (Wholes::Long(all), scale, norm)
         };
@@ -91,6 +96,7 @@ impl Column {
 
 /// Whether all columns after the first `rank` vanish under elimination; `None` if a pivot does.
 fn vanishes(columns: &[Column], rank: usize, prime: Prime) -> Option<bool> {
+    work::spend(4 * (columns.len() as u64).pow(2));
     let mut elimination = Elimination::new(prime, columns.len());
     for (t, column) in columns.iter().enumerate() {
         let entries: Cow<[i64]> = match &column.entries {
@@ -128,7 +134,9 @@ pub(super) fn check(
     let rows: Vec<usize> = block.iter().chain(rest.iter().rev()).copied().collect();
     let (order, rank) = (rows.len(), block.len());
     let column = |t| Column::new(form, &rows, rank, t);
-    let columns: Vec<Column> = (0..order).into_par_iter().map(column).collect::<Result<_, _>>()?;
+    let columns: Vec<Column> = work::parallel(column, |each| {
+        (0..order).into_par_iter().map(each).collect::<Result<_, _>>()
+    })?;
     let widest = columns[rank..].iter().map(|column| column.norm_bits).max().unwrap_or(0);
     let bound = columns[..rank].iter().map(|column| column.norm_bits).sum::<u64>() + widest;
     let sizes = columns.iter().map(|column| u128::from(column.norm_bits)).sum::<u128>();
@@ -141,6 +149,7 @@ pub(super) fn check(
     while reached < 2 * bound {
         let (mut batch, mut planned) = (Vec::new(), reached);
         while planned < 2 * bound {
+            work::spend(PRIME_STEPS);
             let prime = primes.next().ok_or(Limit::Minors)?;
             planned += quarters(&prime);
             batch.push(prime);
@@ -149,7 +158,9 @@ pub(super) fn check(
             Some(false) => Err(reject!("the rank is greater than {rank}")),
             shown => Ok(shown.map(|_| quarters(prime))),
         };
-        for gained in batch.par_iter().map(gain).collect::<Result<Vec<_>, _>>()?.iter().flatten() {
+        let gains: Result<Vec<_>, _> =
+            work::parallel(gain, |gain| batch.par_iter().map(gain).collect());
+        for gained in gains?.iter().flatten() {
             (reached, count) = (reached + gained, count + 1);
         }
     }

@@ -1,6 +1,7 @@
 //! The rule that bounds the rank of a matrix by exact null vectors.
 
 use exact::matrix::{Integer, bounded_list};
+use exact::work;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +33,7 @@ impl NullVector {
         };
         let terms: usize = vectors.iter().map(|vector| vector.rows.len()).sum();
         let rows = (0..form.order()).into_par_iter().with_min_len(4096 / (terms + 1) + 1);
-        rows.find_map_first(in_row).transpose()
+        work::parallel(in_row, |in_row| rows.find_map_first(in_row)).transpose()
     }
 }
 

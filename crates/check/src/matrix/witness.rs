@@ -2,7 +2,7 @@
 
 use exact::ball::{Ball, MAX_PRECISION};
 use exact::matrix::{Fraction, Integer, bounded_list};
-use exact::{Number, Rational};
+use exact::{Number, Rational, work};
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 use rayon::prelude::*;
@@ -45,8 +45,9 @@ fn exact_value(form: &Form, vector: &[(usize, Integer)]) -> Result<Fraction, Rej
         let across = form.product(i, &rows[..k], &doubled)?;
         Ok((across + form.entry(i, i).times(&weights[k])).times(&weights[k]))
     };
-    let terms: Result<Vec<_>, Rejection> =
-        rows.par_iter().enumerate().with_min_len(32).map(term).collect();
+    let terms: Result<Vec<_>, Rejection> = work::parallel(term, |term| {
+        rows.par_iter().enumerate().with_min_len(32).map(term).collect()
+    });
     terms?.into_iter().try_fold(Fraction::default(), add)
 }
 
@@ -70,7 +71,8 @@ fn enclosed_value(
             Ok(sum + (entry * &weights[i] * &weights[j]).times_power_of_two((i != j).into()))
         })
     };
-    let rows: Result<Vec<Ball>, Rejection> = (0..vector.len()).into_par_iter().map(row).collect();
+    let rows: Result<Vec<Ball>, Rejection> =
+        work::parallel(row, |row| (0..vector.len()).into_par_iter().map(row).collect());
     Ok(rows?.into_iter().fold(Ball::from(0), |sum, row| sum + row))
 }
 

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use exact::{Rational, ball::Ball};
+use exact::rational::{lcm, ratio};
+use exact::{Rational, ball::Ball, work};
 use num_bigint::BigInt;
-use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
 use crate::evaluate::{Real, Value};
@@ -27,6 +27,8 @@ pub fn limit(count: usize, n: usize, levels: usize, bits: u64) -> Result<(), Rej
 /// subtractions, with no product of long numbers.
 fn transform(mut values: Vec<BigInt>, levels: usize) -> Vec<BigInt> {
     let n = values.len() - 1;
+    let bits = values.iter().map(BigInt::bits).max().unwrap_or(0);
+    work::spend((n as u64).pow(2) * (16 + (bits + n as u64 * u64::from(levels.ilog2())) / 64));
     for order in 1..=n {
         // Now values[j] = (D^(order−1) φ)(j − order + 1) for j ≥ order − 1.
         for j in (order..=n).rev() {
@@ -59,8 +61,7 @@ impl Spectrum {
         let (mut denominator, mut width, mut scaled) = (BigInt::one(), BigInt::zero(), Vec::new());
         if let Some(all) = profile.iter().map(Real::as_rational).collect::<Option<Vec<_>>>() {
             for value in &all {
-                let rest = &denominator % value.denom();
-                denominator *= value.denom() / value.denom().gcd(&rest);
+                denominator = lcm(&denominator, value.denom());
                 limit(1, n.max(1024), levels, denominator.bits())?;
             }
             scaled.extend(all.iter().map(|value| value.numer() * (&denominator / value.denom())));
@@ -128,7 +129,7 @@ impl Spectrum {
     pub fn describe(&self, k: usize, levels: usize) -> String {
         let n = self.numerators.len() - 1;
         let count = (0..k).fold(BigInt::one(), |count, j| count * (n - j) * (levels - 1) / (j + 1));
-        let over = |top: &BigInt| Rational::new(top.clone(), self.denominator.clone());
+        let over = |top: &BigInt| ratio(top.clone(), self.denominator.clone());
         let centre = if self.zeros[k] { Rational::zero() } else { over(&self.numerators[k]) };
         let value = match self.zeros[k] || self.error.is_zero() {
             true => Real::Rational(centre),

@@ -8,7 +8,7 @@ mod profile;
 
 use std::cmp::Ordering;
 
-use exact::{Number, ball::MAX_PRECISION, rational::integer};
+use exact::{Number, ball::MAX_PRECISION, rational::integer, work};
 pub(crate) use krawtchouk::{Spectrum, limit};
 use num_bigint::BigInt;
 use num_traits::{One, Zero};
@@ -186,6 +186,7 @@ impl SpectrumEvidence {
 
 /// Divides a positive integer by `factor` as often as it goes, and says how often.
 pub fn divide_out(value: &mut BigInt, factor: &BigInt) -> i64 {
+    work::divide(2 * value.bits(), 2 * factor.bits());
     if !(&*value % factor).is_zero() {
         return 0;
     }

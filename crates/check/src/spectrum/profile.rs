@@ -1,6 +1,6 @@
 //! Recognises the kernels on {0..c-1}^n that depend only on the Hamming distance.
 
-use exact::rational::integer;
+use exact::{rational::integer, work};
 use rayon::prelude::*;
 
 use crate::evaluate::{Evaluator, Real};
@@ -88,5 +88,6 @@ pub fn profile(
         value.as_real().cloned().ok_or_else(|| reject!("at distance {distance} it is not real"))
     };
     // Collected in full, so that the rejection does not depend on the order of the threads.
-    (0..=n).into_par_iter().map(at).collect::<Vec<_>>().into_iter().collect()
+    let all: Vec<_> = work::parallel(at, |at| (0..=n).into_par_iter().map(at).collect());
+    all.into_iter().collect()
 }

@@ -3,7 +3,7 @@
 
 use std::{collections::BTreeMap, iter, ops};
 
-use exact::{Rational, rational::integer};
+use exact::rational::{Rational, gcd, integer, lcm, product, sum};
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
@@ -66,7 +66,10 @@ impl Term {
                         let root = Real::Rational(base).pow(&Real::Rational(rest.clone()), 64);
                         let root = root.ok().and_then(|root| root.as_rational().cloned());
                         exponent = if root.is_some() { 0.into() } else { rest.into() };
-                        coefficient *= whole * root.unwrap_or_else(Rational::one);
+                        coefficient = product(
+                            &coefficient,
+                            &product(&whole, &root.unwrap_or_else(Rational::one)),
+                        );
                     }
                 }
                 Atom::Group(base) if q.is_integer() && base.parts().len() == 1 => {
@@ -112,7 +115,7 @@ impl Term {
         if factor.is_one() {
             return self.clone();
         }
-        Self::new(self.parts().iter().map(|(m, c)| (m.clone(), c * factor)).collect())
+        Self::new(self.parts().iter().map(|(m, c)| (m.clone(), product(c, factor))).collect())
     }
 
     /// The rational by which the term is divided to get coprime whole coefficients, the first of
@@ -121,7 +124,7 @@ impl Term {
         let mut coefficients = self.parts().values();
         let Some(first) = coefficients.next() else { return Rational::one() };
         let common = coefficients.fold(first.abs(), |common, c| {
-            Rational::new_raw(common.numer().gcd(c.numer()), common.denom().lcm(c.denom()))
+            Rational::new_raw(gcd(common.numer(), c.numer()), lcm(common.denom(), c.denom()))
         });
         if first.is_negative() { -common } else { common }
     }
@@ -159,7 +162,9 @@ impl iter::Sum for Term {
         for term in terms {
             for (monomial, coefficient) in term.parts() {
                 let entry = parts.entry(monomial.clone());
-                entry.and_modify(|sum| *sum += coefficient).or_insert_with(|| coefficient.clone());
+                entry
+                    .and_modify(|own| *own = sum(own, coefficient))
+                    .or_insert_with(|| coefficient.clone());
             }
         }
         Self::new(parts)
@@ -206,7 +211,7 @@ impl ops::Mul for &Term {
             _ => {}
         }
         let ((a, left), (b, right)) = (self.factors(), other.factors());
-        Term::monomial(a * b, merge(left, right))
+        Term::monomial(product(&a, &b), merge(left, right))
     }
 }
 

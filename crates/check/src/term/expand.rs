@@ -26,6 +26,7 @@ fn prime_powers(value: &Rational) -> Vec<(Term, Rational)> {
             }
             let mut count = 0;
             while !rest.is_zero() && (&rest % prime).is_zero() {
+                exact::work::divide(2 * rest.bits(), 0);
                 (rest, count) = (rest / prime, count + sign);
             }
             powers.extend((count != 0).then(|| (integer(prime).into(), integer(count))));

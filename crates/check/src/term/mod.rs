@@ -21,7 +21,7 @@ use std::{collections::BTreeMap, rc::Rc};
 
 pub use context::{Context, Obstacle};
 pub use equality::switch;
-use exact::Rational;
+use exact::{Rational, work};
 use num_traits::{One, Zero};
 
 use crate::Function;
@@ -172,6 +172,7 @@ impl Term {
             let (above, below) = (coefficient.numer().bits() / 64, coefficient.denom().bits() / 64);
             let words = (coefficient.numer().bits() + coefficient.denom().bits()) / 64;
             size = size.saturating_add(1 + words + words * words / 64 + 4 * above * below);
+            work::spend(256 + 128 * monomial.len() as u64 + 16 * words);
             for (atom, exponent) in monomial {
                 uses = uses | atom.uses() | exponent.0.uses;
                 for inner in atom.arguments().iter().chain([exponent]) {

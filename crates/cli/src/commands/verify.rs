@@ -15,6 +15,9 @@ pub struct Arguments {
     /// The certificate must also be about the matrix in this file
     #[arg(long, value_name = "FILE")]
     matrix: Option<PathBuf>,
+    /// Allow the checker this many times its usual work and memory
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..))]
+    effort: u64,
     #[command(flatten)]
     reading: MatrixArgs,
 }
@@ -29,7 +32,7 @@ Examples:
 
 Exit status: 0 for a valid proof, 1 for a valid refutation, 2 for a rejected certificate.";
 
-pub fn run(Arguments { cert, matrix, reading }: Arguments) -> kernelcert::Result<Output> {
-    let verified = verify::file(cert, matrix.map(|path| reading.input(path)))?;
+pub fn run(Arguments { cert, matrix, effort, reading }: Arguments) -> kernelcert::Result<Output> {
+    let verified = verify::file_with_effort(cert, matrix.map(|path| reading.input(path)), effort)?;
     Ok(Output::of(Some(verified.theorem.verdict()).into(), verified, verify::Verified::to_json))
 }

@@ -7,7 +7,7 @@ use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
 use super::{Ball, Failure, MAX_MAGNITUDE};
-use crate::Rational;
+use crate::work;
 
 /// Extra bits for the rounding inside one function.
 const GUARD: u32 = 16;
@@ -26,6 +26,7 @@ fn series(z: &Ball, ratio: fn(u64) -> (u64, u64)) -> Ball {
     let (mut sum, mut count) = (term.clone(), 0);
     while term.bits() > 1 {
         count += 1;
+        work::multiply(term.bits() + 512, low.bits() + 512);
         let (p, q) = ratio(count);
         term = ((&term * &low) >> scale) * p / q;
         sum += &term;
@@ -44,16 +45,25 @@ fn odd_reciprocal_series(z: &Ball) -> Ball {
     series(z, |k| (2 * k - 1, 2 * k + 1))
 }
 
-/// atanh(1/n) if `sign` is 1, atan(1/n) if it is −1.
-fn inverse_tangent(n: i64, sign: i64, precision: u32) -> Ball {
-    let x = Ball::rational(&Rational::new(1.into(), n.into()), precision);
-    odd_reciprocal_series(&(x.square() * Ball::from(sign))) * x
+/// atanh(1/n) if `sign` is 1, atan(1/n) if it is −1, for n ≥ 2: the sum of ±1/((2k+1) n^(2k+1)).
+///
+/// Each term is off by less than 1 unit, and those left out come to less than 2.
+fn inverse_tangent(n: u32, sign: i64, precision: u32) -> Ball {
+    let scale = precision + 2 * GUARD;
+    let (mut power, mut sum, mut k) = ((BigInt::one() << scale) / n, BigInt::ZERO, 0_u32);
+    while power.bits() > 0 {
+        sum += &power / (2 * k + 1);
+        (power, k) = (power / (n * n) * sign, k + 1);
+    }
+    Ball::new(&sum - (k + 2), sum + (k + 2), -i64::from(scale), precision)
 }
 
 /// A constant, computed once for each power of two of bits.
 fn cached(cache: &[OnceLock<Ball>; 32], precision: u32, compute: fn(u32) -> Ball) -> Ball {
     let level = (precision + GUARD).ilog2() + 1;
-    cache[level as usize].get_or_init(|| compute(1 << level)).with_precision(precision)
+    cache[level as usize]
+        .get_or_init(|| work::aside(|| compute(1 << level)))
+        .with_precision(precision)
 }
 
 impl Ball {

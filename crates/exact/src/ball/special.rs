@@ -5,6 +5,7 @@ use std::cell::RefCell;
 use num_traits::ToPrimitive;
 
 use super::{Ball, Failure};
+use crate::work;
 
 /// These functions cost a step for each bit, so more bits than this are not delivered.
 const MAX_PRECISION: u32 = 2048;
@@ -85,11 +86,14 @@ impl Ball {
 /// Γ(x). A Gram matrix asks for the same few values at every entry, so the latest are kept.
 fn gamma(x: &Ball) -> Result<Ball, Failure> {
     thread_local!(static LATEST: RefCell<Vec<(Ball, Ball)>> = const { RefCell::new(Vec::new()) });
+    // Every call pays for the series, so that the count does not depend on what is kept.
+    let bits = u64::from(x.precision);
+    work::spend((2 * bits + x.small_integer()?.unsigned_abs()) * (512 + bits * 3 / 4));
     LATEST.with_borrow_mut(|latest| {
         if let Some((_, value)) = latest.iter().find(|(argument, _)| argument == x) {
             return Ok(value.clone());
         }
-        let value = gamma_series(x)?;
+        let value = work::aside(|| gamma_series(x))?;
         latest.insert(0, (x.clone(), value.clone()));
         latest.truncate(16);
         Ok(value)

@@ -9,6 +9,7 @@ use serde::de::{Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Entries, Entry, MAX_ORDER, Malformed, Matrix, place};
+use crate::work;
 
 /// The most items in a list: one for each real row of a complex matrix.
 const MAX_LIST: usize = 2 * MAX_ORDER;
@@ -107,7 +108,8 @@ impl Rows<'_> {
             values
                 .ok_or_else(|| format!("row {0} of a triangle is not {0} valid numbers", count + 1))
         };
-        let rows: Vec<_> = self.0.par_iter().enumerate().map(row).collect();
+        let rows: Vec<_> =
+            work::parallel(row, |row| self.0.par_iter().enumerate().map(row).collect());
         rows.into_iter().collect()
     }
 

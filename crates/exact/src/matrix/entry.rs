@@ -6,6 +6,7 @@ use num_rational::BigRational;
 
 use super::{Fraction, Integer, Short};
 use crate::rational::{self, MAX_DIGITS, NumberError};
+use crate::work;
 
 /// The powers of 5 that fit in a [`Short`].
 static FIVES: [i128; 55] = {
@@ -75,6 +76,13 @@ impl Entry {
         }
     }
 
+    /// The bits that it stores outside its 16 bytes.
+    #[inline]
+    pub fn long_bits(&self) -> u64 {
+        let Stored::Long(value) = &self.0 else { return 0 };
+        (value.top.bits() + value.bottom.bits()).unsigned_abs()
+    }
+
     /// Whether its exponent alone shows that its size is below 2^−`bits`, where `bits` ≥ 0.
     #[inline]
     pub(super) fn is_below(&self, bits: i64) -> bool {
@@ -138,7 +146,9 @@ impl From<Fraction> for Entry {
             let (top, bottom) = value.clone().parts();
             Self::ratio(top.word()?, bottom.word()?.try_into().ok()?)
         };
-        binary().or_else(ratio).unwrap_or_else(|| Self(Stored::Long(Box::new(value))))
+        let entry = binary().or_else(ratio).unwrap_or_else(|| Self(Stored::Long(Box::new(value))));
+        work::keep(entry.long_bits());
+        entry
     }
 }
 

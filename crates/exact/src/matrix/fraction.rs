@@ -22,6 +22,12 @@ impl Fraction {
         Short::from_double(bits).into()
     }
 
+    /// The number `top` · 2^`twos`, which takes no more room for a large power.
+    pub fn dyadic(top: i128, twos: i64) -> Self {
+        let zeros = top.trailing_zeros() % 128;
+        Short { top: top >> zeros, bottom: 1, twos: twos + i64::from(zeros) }.into()
+    }
+
     /// The same number in machine words, if it fits.
     #[inline(always)]
     pub fn short(&self) -> Option<Short> {

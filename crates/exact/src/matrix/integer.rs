@@ -9,7 +9,7 @@ use num_traits::{Signed, ToPrimitive};
 use serde::{Deserialize, Serialize};
 
 use super::short::{Short, shifted};
-use crate::rational::NumberError;
+use crate::{rational::NumberError, work};
 
 /// The most digits that an integer in a certificate may have. Null vectors are as long as minors.
 const MAX_DIGITS: usize = 500_000;
@@ -68,6 +68,7 @@ impl Integer {
 
     #[cold]
     fn apply_big(self, other: &Self, big: fn(BigInt, &BigInt) -> BigInt) -> Self {
+        work::multiply((self.bits() + other.bits()).unsigned_abs(), 0);
         match &other.0 {
             Size::Small(other) => big(self.big(), &(*other).into()).into(),
             Size::Big(other) => big(self.big(), other).into(),
@@ -103,15 +104,23 @@ impl Integer {
     pub fn shift(self, by: i64) -> Self {
         match self.small().and_then(|value| shifted(value, by)) {
             Some(value) => value.into(),
-            None if by <= 0 => (self.big() >> -by).into(),
-            None => (self.big() << by).into(),
+            None => self.shift_big(by),
         }
+    }
+
+    #[cold]
+    fn shift_big(self, by: i64) -> Self {
+        work::multiply((self.bits() + by.max(0)).unsigned_abs(), 0);
+        if by <= 0 { self.big() >> -by } else { self.big() << by }.into()
     }
 
     /// The quotient by a positive `divisor`, rounded down.
     #[inline(always)]
     pub fn over(self, divisor: &Self) -> Self {
-        self.apply(divisor, i128::checked_div_euclid, |a, b| a.div_floor(b))
+        self.apply(divisor, i128::checked_div_euclid, |a, b| {
+            work::divide(a.bits(), b.bits());
+            a.div_floor(b)
+        })
     }
 
     /// The product with 2^`by`, divided by a positive `divisor` and rounded down.
@@ -129,7 +138,10 @@ impl Integer {
     pub(super) fn remainder(&self, modulus: u32) -> i64 {
         let rest = match &self.0 {
             Size::Small(value) => (value % i128::from(modulus)).to_i64(),
-            Size::Big(value) => (&**value % modulus).to_i64(),
+            Size::Big(value) => {
+                work::divide(value.bits(), 0);
+                (&**value % modulus).to_i64()
+            }
         };
         rest.expect("a remainder is below its modulus")
     }
@@ -138,7 +150,11 @@ impl Integer {
     pub fn gcd(&self, other: &Self) -> Self {
         let (mut a, mut b) = (other.clone(), self.clone().abs());
         while b != Self::ZERO {
-            let rest = a.apply(&b, i128::checked_rem, |a, b| a % b);
+            work::spend(8);
+            let rest = a.apply(&b, i128::checked_rem, |a, b| {
+                work::divide(a.bits(), b.bits());
+                a % b
+            });
             (a, b) = (b, rest);
         }
         a
@@ -177,9 +193,11 @@ impl Integer {
     /// A power.
     #[inline]
     pub fn pow(base: u8, power: u32) -> Self {
-        i128::from(base)
-            .checked_pow(power)
-            .map_or_else(|| BigInt::from(base).pow(power).into(), Self::from)
+        let long = || {
+            work::multiply(u64::from(power) + 1024, u64::from(power) + 1024);
+            BigInt::from(base).pow(power).into()
+        };
+        i128::from(base).checked_pow(power).map_or_else(long, Self::from)
     }
 }
 
@@ -249,7 +267,10 @@ impl Mul<&Self> for Integer {
     type Output = Self;
     #[inline(always)]
     fn mul(self, other: &Self) -> Self {
-        self.apply(other, i128::checked_mul, |a, b| a * b)
+        self.apply(other, i128::checked_mul, |a, b| {
+            work::multiply(a.bits(), b.bits());
+            a * b
+        })
     }
 }
 

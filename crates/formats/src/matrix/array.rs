@@ -1,14 +1,14 @@
 //! Matrices from arrays of machine numbers: .npy files, and arrays in memory.
 
-use exact::matrix::{Entries, Entry, Matrix};
-use exact::rational::{Rational, integer};
+use exact::matrix::{Entries, Entry, Fraction, Matrix};
+use exact::rational::Rational;
 use rayon::prelude::*;
 
 use super::cell;
 use super::fold::{Folded, fold};
 use super::precision::Tally;
 use super::square::{Square, coordinates};
-use super::{MatrixFile, MatrixOptions, Part, Precision, check_shape};
+use super::{MatrixFile, MatrixOptions, Part, Precision, check_shape, within_budget};
 use crate::npy::{Array, Values};
 use crate::{Error, Result};
 
@@ -50,7 +50,12 @@ impl MatrixFile {
                 let real = Entries::Rationals(all.into_iter().map(Entry::from).collect());
                 Square::new(order, real, None, Precision::Exact)
             }
-            Elements::Written(all) => written(name, &all, order(all.len(), 1)?)?,
+            Elements::Written(all) => {
+                let (order, bytes) = (order(all.len(), 1)?, all.iter().map(String::len).sum());
+                return within_budget(name, bytes, || {
+                    written(name, &all, order)?.into_hermitian(name, part)
+                });
+            }
         };
         square.into_hermitian(name, part)
     }
@@ -198,5 +203,5 @@ fn wide((significand, exponent): (i128, i32)) -> Entry {
     if significand == 0 {
         return Entry::from(0);
     }
-    (integer(significand) * integer(2).pow(exponent)).into()
+    Fraction::dyadic(significand, exponent.into()).into()
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use exact::matrix::{Entries, Entry};
-use exact::rational::short;
+use exact::{rational::short, work};
 use rayon::prelude::*;
 
 use super::cell::{self, Kind, kind};
@@ -37,7 +37,8 @@ pub(super) fn read(table: Table, options: &MatrixOptions) -> Result<MatrixFile> 
     let skipped = usize::from(layout.is_strict && shape == Shape::Lower) * order;
     let rows = real[skipped..].par_chunks_mut(order).take(layout.rows.len()).enumerate();
     let rows = rows.with_min_len(1 + (1 << 14) / order);
-    let extras: Vec<Result<Extras>> = rows.map(|(i, row)| reader.read_row(i, row)).collect();
+    let read = |(i, row)| reader.read_row(i, row);
+    let extras: Vec<Result<Extras>> = work::parallel(read, |read| rows.map(read).collect());
     let extras = extras.into_iter().collect::<Result<Vec<_>>>()?;
     let precision =
         extras.iter().map(|row| row.tally).fold(Tally::default(), Tally::merge).precision();

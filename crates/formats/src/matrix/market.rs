@@ -84,6 +84,9 @@ pub(super) fn parse(name: &str, text: &str, options: &MatrixOptions) -> Result<M
     if found != count {
         return Err(at(number)(format!("{count} entries are declared, but {found} follow")));
     }
+    // A few listed entries may stand for gigabytes, which the system may not have to give.
+    let room = Vec::<Entry>::new().try_reserve_exact(stored * banner.parts.max(1) + stored / 16);
+    room.map_err(|_| at(number)(format!("there is not enough memory for the order {rows}")))?;
     let mut reader = Reader {
         order: rows,
         real: zeros(stored),

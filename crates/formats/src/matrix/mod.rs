@@ -18,6 +18,7 @@ use std::str::FromStr;
 
 use exact::matrix::{MAX_ORDER, Matrix};
 use exact::rational::Rational;
+use exact::work::Budget;
 
 pub use array::Elements;
 pub use precision::Precision;
@@ -127,7 +128,8 @@ impl MatrixFile {
         }
         if input.is_workbook() {
             let table = Table::from_workbook(input, &options.table, MAX_ORDER + 2)?;
-            return delimited::read(table, options);
+            let (name, bytes) = (table.name().to_owned(), table.bytes());
+            return within_budget(&name, bytes, || delimited::read(table, options));
         }
         if let Some(start) = input.first_lines()?
             && let Ok(start) = Table::parse(&input.name, start, &options.table)
@@ -139,6 +141,10 @@ impl MatrixFile {
 
     /// Reads any of the text formats. `name` is for messages.
     pub fn parse(name: &str, text: String, options: &MatrixOptions) -> Result<Self> {
+        within_budget(name, text.len(), || Self::parse_any(name, text, options))
+    }
+
+    fn parse_any(name: &str, text: String, options: &MatrixOptions) -> Result<Self> {
         if market::is_market(&text) {
             return market::parse(name, &text, options);
         }
@@ -186,6 +192,13 @@ fn number_range(text: &str, order: usize) -> Option<std::ops::RangeInclusive<usi
     let (first, last) = text.split_once(['-', ':'])?;
     let (first, last): (usize, usize) = (first.trim().parse().ok()?, last.trim().parse().ok()?);
     (1 <= first && first <= last && last <= order).then(|| first - 1..=last - 1)
+}
+
+/// Reads a text of this length, unless its exponents stand for too many digits to work out.
+fn within_budget<T>(name: &str, bytes: usize, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    let too_long =
+        |limit| Error::new(name, format!("too many numbers have large exponents: {limit}"));
+    Budget::for_reading(bytes).run(read).map_err(too_long)?
 }
 
 /// Refuses a shape that no matrix of ours has, before memory is taken for it.

@@ -1,7 +1,7 @@
 //! From all n² entries to a Hermitian matrix, by a choice that is never silent.
 
 use exact::matrix::{Entries, Entry, Fraction, Matrix, place};
-use exact::rational::short;
+use exact::{rational::short, work};
 use num_traits::ToPrimitive;
 use rayon::prelude::*;
 
@@ -111,7 +111,9 @@ impl Square {
             if (b.share > noise, b.gap) > (a.share > noise, a.gap) { b } else { a }
         };
         let in_row = |row| (0..=row).filter_map(|column| skew(row, column)).reduce(worse);
-        let worst = (0..order).into_par_iter().filter_map(in_row).reduce_with(worse);
+        let worst = work::parallel(in_row, |in_row| {
+            (0..order).into_par_iter().filter_map(in_row).reduce_with(worse)
+        });
         worst.expect("a matrix that is not Hermitian has a pair that differs")
     }
 
@@ -187,11 +189,12 @@ fn difference(entries: &Entries, here: usize, there: usize, negated: bool) -> Op
 fn is_mirrored(entries: &Entries, order: usize, negated: bool) -> bool {
     // A band of rows at a time, so that the columns they mirror stay in the cache.
     const BAND: usize = 16;
-    (0..order.div_ceil(BAND)).into_par_iter().all(|band| {
+    let in_band = |band: usize| {
         let (top, end) = (band * BAND, order.min((band + 1) * BAND));
         (0..end)
             .all(|j| (top..end).all(|i| mirrors(entries, i * order + j, j * order + i, negated)))
-    })
+    };
+    work::parallel(in_band, |in_band| (0..order.div_ceil(BAND)).into_par_iter().all(in_band))
 }
 
 /// Keeps the lower triangle, in place.
@@ -244,20 +247,22 @@ pub(super) fn coordinates(at: usize) -> (usize, usize) {
 /// Computes a lower triangle, with its rows in parallel.
 pub(super) fn triangle(order: usize, entry: impl Fn(usize, usize) -> Entry + Sync) -> Vec<Entry> {
     // A long run of places is one task, which finds its first row once and then counts.
-    let next = |(expected, i, j): &mut (usize, usize, usize), at: usize| {
-        let (row, column) = if *expected == at { (*i, *j) } else { coordinates(at) };
-        (*expected, *i, *j) =
-            if column < row { (at + 1, row, column + 1) } else { (at + 1, row + 1, 0) };
-        entry(row, column)
+    const RUN: usize = 1 << 12;
+    let fill = |(run, places): (usize, &mut [Entry])| {
+        let (mut i, mut j) = coordinates(run * RUN);
+        for place in places {
+            *place = entry(i, j);
+            (i, j) = if j < i { (i, j + 1) } else { (i + 1, 0) };
+        }
     };
-    (0..place(order, 0))
-        .into_par_iter()
-        .with_min_len(1 << 12)
-        .map_init(|| (0, 0, 0), next)
-        .collect()
+    let mut all = zeros(place(order, 0));
+    work::parallel(fill, |fill| all.par_chunks_mut(RUN).enumerate().for_each(fill));
+    all
 }
 
 /// Touches fresh memory from every thread, which takes longer than filling it.
 pub(super) fn zeros(count: usize) -> Vec<Entry> {
-    (0..count).into_par_iter().with_min_len(1 << 16).map(|_| Entry::from(0)).collect()
+    work::aside(|| {
+        (0..count).into_par_iter().with_min_len(1 << 16).map(|_| Entry::from(0)).collect()
+    })
 }

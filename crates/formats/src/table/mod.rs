@@ -122,6 +122,11 @@ impl Table {
         self.dialect.separator == Separator::Space
     }
 
+    /// The length of its text.
+    pub(crate) fn bytes(&self) -> usize {
+        self.text.len()
+    }
+
     /// The number of rows, titles and headers included.
     pub fn row_count(&self) -> usize {
         self.records.len()
