@@ -109,8 +109,7 @@ pub fn to_string(certificate: &Certificate) -> String {
 
 /// Writes a certificate to a file, whole or not at all.
 pub fn save(certificate: &Certificate, path: impl AsRef<Path>) -> Result<()> {
-    formats::write_whole(path, |out| write(certificate, out))
-        .map_err(|error| Error::Input(error.to_string()))
+    Ok(formats::write_whole(path, |out| write(certificate, out))?)
 }
 
 /// What is left of `room` once the value is written on one line, if it fits.

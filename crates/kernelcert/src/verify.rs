@@ -3,13 +3,14 @@
 use std::fmt;
 use std::path::Path;
 
-use check::{Certificate, Statement, Strength, Theorem, Verdict};
+use check::{Certificate, Statement, Strength, Theorem};
 use exact::matrix::Matrix;
 use formats::MatrixFile;
 use serde_json::{Value, json};
 
+pub use crate::account::describe;
 use crate::matrix::Input;
-use crate::{Error, Result, certificate};
+use crate::{Error, Result, account, certificate};
 
 /// A certificate that the checker accepted. It displays as text for a person.
 #[derive(Clone, Debug)]
@@ -85,11 +86,8 @@ impl Verified {
     /// The object that `verify --json` prints.
     pub fn to_json(&self) -> Value {
         let theorem = &self.theorem;
-        let mut object = json!({
-            "verdict": theorem.verdict().to_string(),
-            "statement": theorem.statement().to_string(),
-            "strength": theorem.account().strength.to_string(),
-        });
+        let mut object = account::to_json(theorem.statement(), Some(theorem));
+        object["strength"] = json!(theorem.account().strength.to_string());
         if let Some(statement) = theorem.statement().about_matrix() {
             object["order"] = json!(statement.matrix.order());
             object["matrix_compared"] = json!(self.matrix.is_some());
@@ -97,7 +95,6 @@ impl Verified {
         if let Some(file) = &self.matrix {
             object["notes"] = json!(file.notes);
         }
-        add_account(&mut object, theorem);
         object
     }
 }
@@ -122,19 +119,4 @@ impl fmt::Display for Verified {
             None => Ok(()),
         }
     }
-}
-
-/// The verdict and the statement, then the checker's account.
-pub fn describe(theorem: &Theorem) -> String {
-    let (statement, account) = (theorem.statement(), theorem.account());
-    match theorem.verdict() {
-        Verdict::Proved => format!("proved: {statement}\n{account}"),
-        Verdict::Refuted => format!("refuted: the claim that {statement}\n{account}"),
-    }
-}
-
-/// Adds the checker's steps, and the theorems that they cite, to a JSON object.
-pub(crate) fn add_account(object: &mut Value, theorem: &Theorem) {
-    object["steps"] = json!(theorem.account().steps);
-    object["cites"] = json!(theorem.account().cites);
 }
