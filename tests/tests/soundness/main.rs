@@ -6,9 +6,14 @@ mod attack;
 mod conformance;
 mod false_statements;
 mod formulas;
+mod identities;
 mod limits;
 mod normal_form;
 mod setting;
+mod spelling;
+mod statements;
+mod terms;
+mod worked;
 
 use check::derive::{Rule, Step};
 use check::{Certificate, Evidence, KernelStatement, Statement, Theorem};

@@ -158,6 +158,30 @@ fn without_variables(formula: &Expr) -> Expr {
     })
 }
 
+/// Checks all that is said of a formula's term at one random pair of points. Returns whether the
+/// precision reached to a value there.
+pub fn probe(
+    rng: &mut Rng,
+    statement: &KernelStatement,
+    context: &Context,
+    formula: &Expr,
+    term: &Term,
+) -> bool {
+    let sample = Sample::new(rng, statement, 2);
+    let pair = (0, if rng.u8(..4) == 0 { 0 } else { sample.points.len() - 1 });
+    let variables =
+        Variable::ALL.map(|v| number_in(rng, &context.range(&Atom::Variable(v).into())));
+    let probe = Probe { context, statement, formula, sample, pair, variables };
+    let Some(value) = probe.value(formula) else { return false };
+    probe.check_forms(term, &value);
+    probe.check_signs(rng, term, &value);
+    probe.check_equality(rng, term, &value);
+    let moving = Variable::ALL.into_iter().filter(|&v| term.uses(Uses::variable(v)));
+    moving.for_each(|variable| probe.check_derivative(term, variable));
+    context.refuel();
+    true
+}
+
 #[test]
 fn terms_have_the_values_of_their_formulas() {
     let mut compared = 0;
@@ -176,20 +200,7 @@ fn terms_have_the_values_of_their_formulas() {
                 continue;
             };
             for _ in 0..3 {
-                let sample = Sample::new(&mut rng, &statement, 2);
-                let pair = (0, if rng.u8(..4) == 0 { 0 } else { sample.points.len() - 1 });
-                let variables = Variable::ALL
-                    .map(|v| number_in(&mut rng, &context.range(&Atom::Variable(v).into())));
-                let (context, statement, formula) = (&context, &statement, &formula);
-                let probe = Probe { context, statement, formula, sample, pair, variables };
-                let Some(value) = probe.value(formula) else { continue };
-                probe.check_forms(&term, &value);
-                probe.check_signs(&mut rng, &term, &value);
-                probe.check_equality(&mut rng, &term, &value);
-                let moving = Variable::ALL.into_iter().filter(|&v| term.uses(Uses::variable(v)));
-                moving.for_each(|variable| probe.check_derivative(&term, variable));
-                compared += 1;
-                context.refuel();
+                compared += usize::from(probe(&mut rng, &statement, &context, &formula, &term));
             }
             // Bessel functions are slow to evaluate, so nothing is built on them.
             let is_slow = |part: &Expr| {
