@@ -1,8 +1,10 @@
 //! The formula language, the rule book, and the search for derivations.
 
+mod accounts;
 mod found;
 mod language;
 mod rejected;
+mod steps;
 
 use check::{Expr, KernelStatement};
 

@@ -6,24 +6,8 @@ use check::{
     term::Variable::{S, T, Z},
 };
 
+use crate::steps::{at, chain, joined, linear, number, square, step};
 use crate::{f, statement};
-
-fn step(rule: Rule, from: &[usize]) -> Step {
-    Step { rule, from: from.to_vec() }
-}
-
-/// Steps each of which has the one before as its premise, but for the first.
-fn chain<const N: usize>(rules: [Rule; N]) -> Vec<Step> {
-    let linked =
-        |(k, rule): (usize, Rule)| Step { rule, from: k.checked_sub(1).into_iter().collect() };
-    rules.into_iter().enumerate().map(linked).collect()
-}
-
-/// Premises that have none themselves, and a rule that takes them all.
-fn joined<const N: usize>(premises: [Rule; N], rule: Rule) -> Vec<Step> {
-    let last = Step { rule, from: (0..N).collect() };
-    premises.into_iter().map(|premise| step(premise, &[])).chain([last]).collect()
-}
 
 /// The class that the last step gives, or why it is rejected. The others must be accepted.
 fn outcome(domain: &str, steps: &[Step]) -> Result<Class, String> {
@@ -48,18 +32,6 @@ fn gives(domain: &str, steps: Vec<Step>, class: Class) {
 }
 
 const STRICT: Class = Class { strict: true, ..Class::INFDIV };
-
-fn square() -> Rule {
-    Distance(f("x"))
-}
-
-fn linear() -> Rule {
-    RankOne(f("x"))
-}
-
-fn number(text: &str) -> exact::Number {
-    text.parse().unwrap()
-}
 
 fn minimum(feature: &str, profile: &str) -> Rule {
     Minimum { feature: f(feature), profile: f(profile) }
@@ -182,6 +154,7 @@ fn mismatches() {
     gives("{0,1}^2", ratios(&["1", "0"]), Class::INFDIV);
     gives("{0..2}^n", ratios(&["-1/2"]), Class::PSD);
     gives("{0,1}^2", chain([Mismatch { ratio: f("1/2"), coordinate: None }]), Class::INFDIV);
+    gives("{0,1}x{0..2}", chain([Mismatch { ratio: f("-1"), coordinate: Some(0) }]), Class::PSD);
 }
 
 #[test]
@@ -219,6 +192,8 @@ fn exponentials_logarithms_and_powers() {
     gives("R", chain([Distance(f("x^2")), Exp]), Class::INFDIV);
     gives("R^2", chain([Distance(f("x[1]")), Exp]), Class::INFDIV);
     gives("R", chain([Additive(f("i*x")), Exp]), Class::PSD);
+    let with_a_variable = joined([square(), Variable(T)], Sum(vec![f("1"), f("1")]));
+    gives("R", [with_a_variable, vec![step(Exp, &[2])]].concat(), Class::INFDIV);
     gives("R", chain([Additive(f("i*x-1")), CndPower(f("-1"))]), Class::PSD);
 }
 
@@ -227,6 +202,8 @@ fn centring_and_bounds() {
     rejected("(1,2)", chain([square(), Centre(number("0"))]), "outside the domain");
     rejected("sphere^2", chain([square(), Centre(number("0"))]), "outside the domain");
     rejected("ball^2", chain([square(), Centre(number("0.9"))]), "outside the domain");
+    rejected("ball^n", chain([square(), Centre(number("0.5"))]), "outside the domain");
+    gives("ball^n", chain([Agreement(f("x")), Centre(number("0"))]), Class::PSD);
     rejected("{0,1}^2 nonzero", chain([square(), Centre(number("0"))]), "outside the domain");
     rejected("(0,1)", chain([Agreement(f("x")), Centre(number("0"))]), "outside the domain");
     rejected("(0,1)", chain([RankOne(f("1/x")), Centre(number("0"))]), "never 0");
@@ -260,10 +237,6 @@ fn profiles() {
     rejected("R", chain([Variable(T), CndLog, Quotient]), ">= 0");
     rejected("R", chain([square(), Quotient]), "not a real profile");
 
-    let at = |profile: Vec<Step>, inner: Rule, variable| {
-        let from = [profile.len() - 1, profile.len()];
-        [profile, vec![step(inner, &[]), step(Compose(variable), &from)]].concat()
-    };
     let sech = || known(KnownProfile::Sech);
     rejected("R", at(chain([Variable(T), CndPower(f("-1"))]), square(), T), "never 0");
     rejected("R", at(sech(), linear(), T), "profile's range");
@@ -272,6 +245,13 @@ fn profiles() {
     rejected("R", at(known(KnownProfile::Sinh), square(), Z), "not PSD");
     rejected("[0,2]", at(known(KnownProfile::Tan), linear(), S), "profile's range");
     gives("R", at(sech(), square(), T), STRICT);
+    gives("R", at(sech(), Variable(T), T), Class::INFDIV);
+    // A profile with no value at 0 is seen to vary by its slope.
+    let reciprocal_of_shifted_square = [
+        joined([square(), Additive(f("-1"))], Sum(vec![f("1"), f("1")])),
+        vec![step(Variable(T), &[]), step(CndPower(f("-1")), &[3]), step(Compose(T), &[4, 2])],
+    ];
+    gives("R", reciprocal_of_shifted_square.concat(), STRICT);
     gives("R", at(chain([one()]), square(), T), Class::INFDIV);
     gives("R", at(chain([Variable(T)]), square(), T), Class::CPD);
 }
@@ -316,6 +296,7 @@ fn the_order_of_the_line() {
     gives("[0,1]", chain([minimum("x", "t")]), Class::INFDIV);
     gives("(0,1]", chain([minimum("x", "t")]), STRICT);
     gives("(0,1]", chain([minimum("x", "1")]), Class::INFDIV);
+    gives("R", chain([minimum("1+x^2", "t")]), Class::INFDIV);
 
     let green = |premise, feature: &str, surface: &str| {
         chain([premise, Green { feature: f(feature), surface: f(surface) }])

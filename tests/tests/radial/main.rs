@@ -1,5 +1,9 @@
 //! The rules that hold up to some dimension, and refutations by the spectrum.
 
+mod accounts;
+mod evidence;
+mod integrals;
+mod profiles;
 mod proofs;
 mod rejected_models;
 mod rejected_refutations;

@@ -3,12 +3,16 @@
 use check::derive::{Class, Derivation, Step};
 use serde_json::{Value, json};
 
+use crate::evidence::{
+    damped_wave, geodesic, hats, radial, spectrum, square, triangle, triangle_root, wendland,
+};
 use crate::{f, model, statement};
 
 const STRICT: Class = Class { strict: true, ..Class::PSD };
 
 fn outcome(domain: &str, rule: Value) -> Result<Class, String> {
-    let mut derivation = Derivation::new(&statement(&format!("1; {domain}; pd; a in [0,2]")));
+    let mut derivation =
+        Derivation::new(&statement(&format!("1; {domain}; pd; a in [0,2]; b in [-2,-1]")));
     let step = Step { rule: serde_json::from_value(rule).unwrap(), from: Vec::new() };
     derivation.apply(&step).map_err(|obstacle| obstacle.reason.0)?;
     Ok(derivation.judgements()[0].class)
@@ -20,10 +24,6 @@ fn rejected_on(domain: &str, rule: Value, reason: &str) {
     assert!(rejection.contains(reason), "expected `{reason}`, got `{rejection}`");
 }
 
-fn radial(model: Value, scale: &str, feature: &str) -> Value {
-    json!({ "radial": { "model": model, "scale": f(scale), "features": [f(feature)] } })
-}
-
 #[track_caller]
 fn rejected(model: Value, reason: &str) {
     rejected_on("R", radial(model, "1", "x"), reason);
@@ -32,14 +32,6 @@ fn rejected(model: Value, reason: &str) {
 #[track_caller]
 fn gives(model: Value, class: Class) {
     assert_eq!(outcome("R", radial(model, "1", "x")), Ok(class));
-}
-
-fn hats(profile: &str, knots: &str, d: usize, steps: usize) -> Value {
-    model(profile, knots, d, json!({ "hats": { "steps": steps } }))
-}
-
-fn triangle() -> Value {
-    hats("max(0,1-t)", "1", 1, 0)
 }
 
 #[test]
@@ -54,12 +46,16 @@ fn a_profile_is_real_and_continuous_between_its_knots() {
     rejected(hats("exp(-t)", "2 1", 1, 0), "not positive and increasing");
     rejected(hats("exp(-t)", &"1 ".repeat(33), 1, 0), "too many knots");
     rejected(hats("exp(-t)", "1e200", 1, 0), "limit of 512 bits");
+    gives(hats("exp(-t)", "1e-150", 1, 0), STRICT);
+    gives(hats("exp(-t)", "1.000000001", 1, 0), STRICT);
     rejected(hats("min(1,2-t)", "2", 1, 0), "may not be differentiable");
 }
 
 #[test]
 fn mixtures_of_hats() {
     gives(triangle(), STRICT);
+    gives(hats("max(0,1-t)+2", "1", 1, 0), STRICT);
+    gives(hats("b*t", "", 1, 0), Class::CPD);
     gives(hats("max(0,1-t)-1/9", "1", 1, 0), Class::CPD);
     gives(hats("-t", "", 3, 0), Class::CPD);
     gives(hats("a*max(0,1-t)", "1", 1, 0), Class::PSD);
@@ -67,6 +63,7 @@ fn mixtures_of_hats() {
     rejected(hats("exp(-t)", "", 1, 33), "walk is too long");
     rejected(hats("-t^3", "", 1, 1), "the profile is not shown to be >= 0");
     rejected(hats("t", "", 1, 0), "its sign far out");
+    rejected(hats("-b*t", "", 1, 0), "its sign far out");
     rejected(hats("max(0,min(1,2-t))", "1 2", 1, 0), "jumps at 1");
     rejected(hats("max(0,1-t)", "1", 2, 0), "jumps at 1");
     rejected(hats("max(0,1-t^2)", "1", 1, 0), "the highest derivative");
@@ -75,9 +72,6 @@ fn mixtures_of_hats() {
 
 #[test]
 fn wendland_functions() {
-    let wendland = |profile: &str, knots: &str, d: usize, steps: usize, exponent: &str| {
-        model(profile, knots, d, json!({ "wendland": { "steps": steps, "exponent": f(exponent) } }))
-    };
     gives(wendland("max(0,1-t)^4*(4*t+1)", "1", 3, 1, "3"), STRICT);
     rejected(wendland("max(0,1-t)^4*(4*t+1)", "1", 4, 1, "3"), ">= 7/2");
     rejected(wendland("max(0,1-t)^1.49", "1", 2, 0, "1.49"), ">= 3/2");
@@ -92,28 +86,26 @@ fn wendland_functions() {
 
 #[test]
 fn self_convolutions() {
-    // The triangle's transform is (exp(s) - 2 + exp(-s))/s^2.
-    let square = |profile: &str, d: usize, factor: &str, root: Value| {
-        model(profile, "1", d, json!({ "square": { "factor": factor, "root": root } }))
-    };
-    let root = || json!([["1/2", -1, "1"], ["-1/2", -1, "-1"]]);
-    gives(square("max(0,1-t)", 1, "1", root()), STRICT);
-    rejected(square("-max(0,1-t)", 1, "-1", root()), "factor of the square is not positive");
-    rejected(square("-max(0,1-t)", 1, "1", root()), "not that square");
-    rejected(square("max(0,1-t)", 3, "1", root()), "not that square");
-    rejected(square("max(0,1-t)", 2, "1", root()), "not odd");
-    rejected(square("max(0,1-t)^0.5", 1, "1", root()), "not polynomials that end with 0");
-    rejected(square("abs(1-t)", 1, "1", root()), "not polynomials that end with 0");
-    rejected(square("1-min(t,1)^255", 1, "1", root()), "past the limit on work");
+    gives(square("max(0,1-t)", 1, "1", triangle_root()), STRICT);
+    rejected(
+        square("-max(0,1-t)", 1, "-1", triangle_root()),
+        "factor of the square is not positive",
+    );
+    rejected(square("-max(0,1-t)", 1, "1", triangle_root()), "not that square");
+    rejected(square("max(0,1-t)", 3, "1", triangle_root()), "not that square");
+    rejected(square("max(0,1-t)", 2, "1", triangle_root()), "not odd");
+    rejected(square("max(0,1-t)^0.5", 1, "1", triangle_root()), "not polynomials that end with 0");
+    rejected(square("abs(1-t)", 1, "1", triangle_root()), "not polynomials that end with 0");
+    rejected(square("1-min(t,1)^255", 1, "1", triangle_root()), "past the limit on work");
     rejected(square("max(0,1-t)", 1, "1", json!([["0", 0, "1e5000"]])), "the root is too long");
+    // Each of these terms counts for 73 bits, which leaves 32 of 2^14 for the factor.
+    let long_root = || json!(vec![("7/2", 0, "5"); 224]);
+    rejected(square("max(0,1-t)", 1, "2147483647", long_root()), "not that square");
+    rejected(square("max(0,1-t)", 1, "2147483648", long_root()), "the root is too long");
 }
 
 #[test]
 fn spectra_of_exponentials_and_gaussians() {
-    let spectrum = |profile: &str, knots: &str, d: usize, weights: &[&str]| {
-        let weights = Vec::from_iter(weights.iter().map(|weight| f(weight)));
-        model(profile, knots, d, json!({ "spectrum": { "weights": weights } }))
-    };
     let difference = "2*exp(-t^2)-exp(-t^2/2)";
     gives(spectrum(difference, "", 2, &["exp(t/4)"]), STRICT);
     rejected(spectrum(difference, "", 3, &["exp(t/4)"]), "start at or above 0");
@@ -125,28 +117,48 @@ fn spectra_of_exponentials_and_gaussians() {
     rejected(spectrum("exp(-a*t)", "", 1, &[]), "not a sum of polynomials times");
     rejected(spectrum("exp(-t^3)", "", 1, &[]), "not a sum of polynomials times");
     rejected(spectrum("t*exp(-t^2)", "", 1, &[]), "not a sum of polynomials times");
+    rejected(spectrum("(2+cos(t))*exp(-t)", "", 1, &[]), "not a sum of polynomials times");
+    rejected(spectrum("t^33*exp(-t)", "", 1, &[]), "not a sum of polynomials times");
+}
+
+#[test]
+fn a_spectrum_is_accepted_up_to_where_it_vanishes_at_the_origin() {
+    for d in 1..=4 {
+        for profile in ["(1-c*t)*exp(-t)", "(1-2*c*t^2)*exp(-t^2)"] {
+            let with = |c: &str| spectrum(&profile.replace('c', &format!("{c}/{d}")), "", d, &[]);
+            gives(with("1"), STRICT);
+            rejected(with("1.01"), "the spectrum is not shown to be >= 0");
+        }
+    }
+}
+
+#[test]
+fn a_spectrum_is_accepted_up_to_where_it_turns_negative_far_out() {
+    for d in 1..=3 {
+        gives(spectrum("(1+t)*exp(-t)", "", d, &[]), STRICT);
+        for profile in ["(1+1.01*t)*exp(-t)", "(1+0.01*t^2)*exp(-t^2)"] {
+            rejected(spectrum(profile, "", d, &[]), "the spectrum is not shown to be >= 0");
+        }
+    }
 }
 
 #[test]
 fn named_models() {
-    let wave = |a: &str, b: &str, k: &str, d: usize| {
-        let profile = format!("exp(-({a})*t)*(cos(({b})*t)+({k})*sin(({b})*t))");
-        let criterion = json!({ "damped-wave": { "rate": f(a), "frequency": f(b), "skew": f(k) } });
-        model(&profile, "", d, criterion)
-    };
-    gives(wave("a", "1", "0", 1), Class::PSD);
-    gives(wave("1", "1", "1", 3), STRICT);
-    gives(wave("2.42", "1", "0", 4), STRICT);
+    gives(damped_wave("a", "1", "0", 1), Class::PSD);
+    gives(damped_wave("1", "1", "1", 3), STRICT);
+    gives(damped_wave("2", "1", "-2/11", 3), STRICT);
+    gives(damped_wave("2.42", "1", "0", 4), STRICT);
     for (a, b, k, d) in [
         ("1", "1", "1.01", 1),
         ("1", "1", "-1.01", 1),
         ("0.99", "-1", "0", 2),
         ("1", "1", "0.99", 3),
+        ("2", "1", "-0.19", 3),
         ("1", "1", "1", 4),
         ("2.41", "1", "0", 4),
         ("0", "1", "0", 2),
     ] {
-        rejected(wave(a, b, k, d), "the damping is not shown to be enough");
+        rejected(damped_wave(a, b, k, d), "the damping is not shown to be enough");
     }
     rejected(model("sinc(t)", "", 4, json!("sinc")), "only up to dimension 3");
     rejected(model("-sinc(t)", "", 3, json!("sinc")), ">= 0 at 0");
@@ -173,8 +185,6 @@ fn a_model_meets_a_distance_of_its_dimension() {
 
 #[test]
 fn spheres() {
-    let geodesic =
-        |model: Value, scale: &str| json!({ "geodesic": { "model": model, "scale": f(scale) } });
     assert_eq!(outcome("sphere^1", geodesic(triangle(), "1/pi")), Ok(Class::PSD));
     rejected_on("sphere^1", geodesic(triangle(), "0.318"), "constant from the angle pi on");
     rejected_on(
@@ -183,6 +193,7 @@ fn spheres() {
         "constant from the angle pi on",
     );
     rejected_on("sphere^2", geodesic(hats("max(0,1-t)^2", "1", 2, 0), "1"), "in dimension 3");
+    rejected_on("sphere^3", geodesic(hats("max(0,1-t)^2", "1", 2, 0), "1"), "in dimension 3");
     rejected_on("sphere^n", geodesic(triangle(), "1"), "not a sphere of one dimension");
     rejected_on("ball^2", geodesic(triangle(), "1"), "not a sphere of one dimension");
 

@@ -3,7 +3,8 @@
 use check::Verdict;
 use serde_json::{Value, json};
 
-use crate::{check, f, model};
+use crate::check;
+use crate::evidence::{bessel, threshold, wendland, zonal};
 
 fn outcome(text: &str, evidence: Value) -> Result<Verdict, String> {
     let theorem = check(text, serde_json::from_value(evidence).unwrap());
@@ -16,14 +17,9 @@ fn rejected(text: &str, evidence: Value, reason: &str) {
     assert!(rejection.contains(reason), "expected `{reason}`, got `{rejection}`");
 }
 
-fn threshold(profile: &str, d: usize, exponent: &str, scale: &str) -> Value {
-    let criterion = json!({ "wendland": { "steps": 0, "exponent": f(exponent) } });
-    json!({ "threshold": { "model": model(profile, "1", d, criterion), "scale": f(scale) } })
-}
-
 #[test]
 fn a_threshold_refutes_only_on_its_exact_domain() {
-    let triangle = |d| threshold("max(0,1-t)", d, "1", "1");
+    let triangle = |d| threshold(wendland("max(0,1-t)", "1", d, 0, "1"), "1");
     assert_eq!(outcome("max(0,1-r); (0,inf)^2", triangle(2)), Ok(Verdict::Refuted));
     rejected("max(0,1-r); [0,0.1]^2", triangle(2), "the domain is bounded");
     rejected("max(0,1-r); {0,1}^2", triangle(2), "the domain is bounded");
@@ -32,29 +28,24 @@ fn a_threshold_refutes_only_on_its_exact_domain() {
     rejected("max(0,1-r); R^2", triangle(1), "not shown to be between 0 and 1");
     rejected("max(0,1-r)^2; R^2", triangle(2), "another kernel");
     rejected("max(0,1-abs(x[1]-y[1])); R^2", triangle(2), "another kernel");
-    rejected("max(0,1-r)^2; R^2", threshold("max(0,1-t)^2", 2, "1", "1"), "that power");
-    rejected("1; R^2", threshold("1", 2, "1", "1"), "may be constant");
-    rejected("1; R^2", threshold("max(0,1-t)", 2, "1", "0"), "scale is not shown to be positive");
+    rejected(
+        "max(0,1-r)^2; R^2",
+        threshold(wendland("max(0,1-t)^2", "1", 2, 0, "1"), "1"),
+        "that power",
+    );
+    rejected("1; R^2", threshold(wendland("1", "1", 2, 0, "1"), "1"), "may be constant");
+    rejected(
+        "1; R^2",
+        threshold(wendland("max(0,1-t)", "1", 2, 0, "1"), "0"),
+        "scale is not shown to be positive",
+    );
 
-    let mut evidence = threshold("max(0,1-t)^a", 2, "a", "1");
+    let mut evidence = threshold(wendland("max(0,1-t)^a", "1", 2, 0, "a"), "1");
     rejected("max(0,1-r)^a; R^2; psd; a in (1,2)", evidence.clone(), "given no value");
     evidence["threshold"]["let"] = json!({ "a": "1" });
     rejected("max(0,1-r)^a; R^2; psd; a in [2,3]", evidence.clone(), "outside [2,3]");
     evidence["threshold"]["model"]["criterion"] = json!("circular");
     rejected("max(0,1-r)^a; R^2; psd; a in [1,2]", evidence, "only a Wendland model");
-}
-
-fn harmonic(d: u8, wave: Value) -> Value {
-    json!({ "harmonic": { "dimension": d, "wave": wave, "tolerance": -16, "precision": 64 } })
-}
-
-fn bessel(d: u8, frequency: &str, reach: u8) -> Value {
-    let wave = json!({ "frequency": frequency, "window": 2, "reach": reach, "level": "0" });
-    harmonic(d, json!({ "bessel": wave }))
-}
-
-fn zonal(d: u8, degree: u16) -> Value {
-    harmonic(d, json!({ "gegenbauer": { "degree": degree } }))
 }
 
 #[test]
@@ -68,6 +59,8 @@ fn a_bessel_wave_needs_a_kernel_of_the_distance_on_an_unbounded_domain() {
     // So short a reach leaves a tail that outweighs the integral.
     rejected(&on("R"), bessel(1, "6", 2), "may be >= 0");
     rejected(&on("R"), bessel(1, "6", 1), "the reach is too short");
+    rejected("exp(-r^2); R^n", bessel(7, "1", 3), "may be >= 0");
+    rejected("exp(-r^2); R^n", bessel(8, "1", 3), "the reach is too short");
     rejected(&on("R"), bessel(1, "0", 5), "the frequency is not positive");
     rejected(&on("R"), bessel(1, "1e6", 5), "past the limit");
     rejected(&on("[0,0.1]"), bessel(1, "6", 5), not_radial);
@@ -83,6 +76,7 @@ fn a_bessel_wave_needs_a_kernel_of_the_distance_on_an_unbounded_domain() {
 #[test]
 fn a_gegenbauer_wave_needs_a_sphere_that_holds_it() {
     assert_eq!(outcome("-dot(x,y); sphere^2", zonal(2, 1)), Ok(Verdict::Refuted));
+    assert_eq!(outcome("-dot(x,y); sphere^2; cpd", zonal(2, 1)), Ok(Verdict::Refuted));
     assert_eq!(outcome("dot(x,y)-1; sphere^2", zonal(1, 0)), Ok(Verdict::Refuted));
     rejected("dot(x,y)-1; sphere^2; cpd", zonal(2, 0), "degree 0 says nothing");
     rejected("1-dot(x,y); sphere^2; cnd", zonal(2, 0), "degree 0 says nothing");
