@@ -3,8 +3,9 @@
 use check::matrix::{MatrixEvidence, MatrixStatement, Witness};
 use check::rounding::RoundingStatement;
 use check::{Certificate, Evidence, Property, Statement, Theorem, Verdict};
-use exact::matrix::Matrix;
+use exact::matrix::{Entries, Matrix};
 use exact::rational::{integer, ratio};
+use num_complex::Complex;
 
 use crate::{lower, read};
 
@@ -13,15 +14,23 @@ fn witness(rows: &[usize], weights: &str) -> Witness {
     Witness { rows: rows.into(), weights: weights.collect(), ..Witness::default() }
 }
 
-fn offer(
+fn theorem(
     claim: MatrixStatement,
     [absolute, relative]: [&str; 2],
     evidence: MatrixEvidence,
-) -> Result<Verdict, String> {
+) -> Result<Theorem, String> {
     let (absolute, relative) = (absolute.parse().unwrap(), relative.parse().unwrap());
     let statement = Statement::Rounding(RoundingStatement { absolute, relative, claim });
     let theorem = Theorem::check(Certificate { statement, evidence: Evidence::Matrix(evidence) });
-    theorem.map(|theorem| theorem.verdict()).map_err(|rejection| rejection.0)
+    theorem.map_err(|rejection| rejection.0)
+}
+
+fn offer(
+    claim: MatrixStatement,
+    reach: [&str; 2],
+    evidence: MatrixEvidence,
+) -> Result<Verdict, String> {
+    theorem(claim, reach, evidence).map(|theorem| theorem.verdict())
 }
 
 fn check(
@@ -108,4 +117,55 @@ fn each_side_condition_is_checked() {
     assert!(
         offer(eased, none, MatrixEvidence::Witness(good)).unwrap_err().contains("refutes nothing")
     );
+}
+
+#[test]
+fn each_part_of_a_complex_entry_moves_its_own_way() {
+    let mut random = fastrand::Rng::with_seed(10);
+    let mut number = || Complex::new(random.i64(-9..=9), random.i64(-9..=9));
+    for _ in 0..40 {
+        let (diagonal, below) = (number(), number() * 2 + Complex::i());
+        let (u, v) = (number() * 2 + 1, number());
+        let real = Entries::Integers(vec![diagonal.re, below.re, diagonal.im]);
+        let matrix = Matrix::new(real, Some(Entries::Integers(vec![0, below.im, 0]))).unwrap();
+        // The form is linear in each part, so it is greatest at a corner of the allowed box.
+        let ends = |part: i64| [-1, 1].map(|way| part + way * (1 + 2 * part.abs()));
+        let corners = ends(below.re).map(|re| ends(below.im).map(|im| Complex::new(re, im)));
+        let across =
+            corners.as_flattened().iter().map(|z| 2 * (v.conj() * z * u).re).max().unwrap();
+        let most =
+            ends(diagonal.re)[1] * u.norm_sqr() + ends(diagonal.im)[1] * v.norm_sqr() + across;
+
+        let weights = format!("{}{:+}*i {}{:+}*i", v.re, v.im, u.re, u.im);
+        let evidence = MatrixEvidence::Witness(witness(&[1, 0], &weights));
+        let outcome = |property| {
+            let claim = MatrixStatement::new(matrix.clone(), property);
+            let to_zero = ratio(-most, u.norm_sqr() + v.norm_sqr());
+            offer(claim.with_tolerance(to_zero), ["1", "2"], evidence.clone())
+        };
+        assert_eq!(outcome(Property::Pd), Ok(Verdict::Refuted));
+        assert!(outcome(Property::Psd).unwrap_err().contains("is 0, which refutes nothing"));
+    }
+}
+
+#[test]
+fn the_account_names_the_reach_and_the_rows() {
+    let claim = MatrixStatement::new(lower("1; 0 1; 0 9 1"), Property::Psd);
+    let evidence = MatrixEvidence::Witness(witness(&[2, 1], "1 -1"));
+    let told = |reach| {
+        let theorem = theorem(claim.clone(), reach, evidence.clone()).unwrap();
+        format!("{}: {}\n{}", theorem.verdict(), theorem.statement(), theorem.account())
+    };
+    insta::assert_snapshot!([["1/2", "0"], ["0", "1/3"], ["1/2", "1/3"]].map(told).join("\n"));
+}
+
+#[test]
+fn the_account_names_at_most_thirty_rows() {
+    let claim =
+        MatrixStatement::new(Matrix::from_fn(31, |_, _| integer(-1)).unwrap(), Property::Psd);
+    for (count, ending) in [(30, "29, 30), numbered"), (31, "29, 30, ...), numbered")] {
+        let ones = MatrixEvidence::Witness(witness(&Vec::from_iter(0..count), &"1 ".repeat(count)));
+        let theorem = theorem(claim.clone(), ["0", "0"], ones).unwrap();
+        assert!(theorem.account().steps[0].contains(ending), "{}", theorem.account());
+    }
 }

@@ -15,7 +15,7 @@ use crate::plain::{Complex, Plain};
 use crate::{assert_rejected, found, offered, stated};
 
 /// The factor L = 0, which does for a block that is diagonally dominant.
-fn dominant(rows: &[usize]) -> Factor {
+pub fn dominant(rows: &[usize]) -> Factor {
     let zeros = Digits((1..=rows.len()).map(|length| vec![0; length]).collect());
     Factor {
         rows: rows.to_vec(),
@@ -25,7 +25,7 @@ fn dominant(rows: &[usize]) -> Factor {
     }
 }
 
-fn proof(factor: Factor, vectors: &[(&[usize], &[i64])]) -> MatrixEvidence {
+pub fn proof(factor: Factor, vectors: &[(&[usize], &[i64])]) -> MatrixEvidence {
     let vector = |(rows, weights): &(&[usize], &[i64])| NullVector {
         rows: rows.to_vec(),
         weights: weights.iter().map(|&weight| weight.into()).collect(),
@@ -33,13 +33,13 @@ fn proof(factor: Factor, vectors: &[(&[usize], &[i64])]) -> MatrixEvidence {
     MatrixEvidence::Factored { factor, null_vectors: vectors.iter().map(vector).collect() }
 }
 
-fn vector(rows: &[usize], weights: &str) -> Witness {
+pub fn vector(rows: &[usize], weights: &str) -> Witness {
     let weights =
         weights.split_whitespace().map(|weight| Weight::try_from(weight.to_owned()).unwrap());
     Witness { rows: rows.to_vec(), weights: weights.collect(), ..Witness::default() }
 }
 
-fn powered(power: &str, precision: Option<u32>) -> Witness {
+pub fn powered(power: &str, precision: Option<u32>) -> Witness {
     Witness { power: Some(parse(power).unwrap().into()), precision, ..vector(&[0, 1], "1 -1") }
 }
 
@@ -141,7 +141,7 @@ tests! {
     precision_is_bounded: assert_limit(Limit::Precision, &stated("1; 2 1", Infdiv), &MatrixEvidence::Witness(powered("1/2", Some(u32::MAX))));
 }
 
-fn imaginary_pair(property: check::Property) -> MatrixStatement {
+pub fn imaginary_pair(property: check::Property) -> MatrixStatement {
     let entry = |i, j| Complex::new(integer(0), integer(i as i64 - j as i64));
     Plain::new(2, entry).statement(property)
 }

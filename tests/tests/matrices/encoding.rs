@@ -3,7 +3,7 @@
 use check::Property::*;
 use check::matrix::MatrixStatement;
 use check::{Statement, Theorem, Verdict};
-use exact::matrix::{Entries, Malformed, Matrix};
+use exact::matrix::{Digits, Entries, Malformed, Matrix};
 use exact::rational::{integer, ratio};
 use fastrand::Rng;
 use kernelcert::certificate::{self, MAX_BYTES};
@@ -175,4 +175,38 @@ fn files_are_saved_and_read_up_to_their_limit() {
     std::fs::File::create(&path).unwrap().set_len(MAX_BYTES + 1).unwrap();
     let error = certificate::read(&path).unwrap_err().to_string();
     assert!(error.contains("a.cert") && error.contains("limit of 4 GiB"), "{error}");
+}
+
+#[test]
+fn each_width_of_word_holds_its_extremes() {
+    for (last, name) in [(127, "i8"), (128, "i16"), (-32_768, "i16"), (-32_769, "i32")]
+        .into_iter()
+        .chain([(i32::MAX.into(), "i32"), (1 << 31, "i64"), (i64::MAX, "i64")])
+    {
+        // An even count of equal entries, whose bits must not cancel.
+        let matrix = integers(129, Psd, |i, j| if i == 128 && j < 2 { last } else { 0 }).matrix;
+        let written = serde_json::to_value(&matrix).unwrap();
+        assert!(written["real"].get(name).is_some(), "{last}");
+        assert_eq!(serde_json::from_str::<Matrix>(&written.to_string()).unwrap(), matrix);
+    }
+}
+
+#[test]
+fn triangles_are_text_up_to_order_128() {
+    for (order, expected) in [
+        (2, ["text"; 3]),
+        (128, ["text"; 3]),
+        (129, ["f64", "i8", "i32"]),
+        (130, ["f64", "i8", "i32"]),
+    ] {
+        let written = [
+            json!(doubles(order, |_, _| 0.0).matrix)["real"].take(),
+            json!(integers(order, Psd, |_, _| 0).matrix)["real"].take(),
+            json!(Digits((1..=order).map(|length| vec![0; length]).collect())),
+        ];
+        assert!(
+            written.iter().zip(expected).all(|(rows, name)| rows.get(name).is_some()),
+            "{order}"
+        );
+    }
 }

@@ -1,14 +1,20 @@
 //! The matrix engine: its arithmetic, its verdicts, the checker's rules and the certificate file.
 
+mod accounts;
 mod agreement;
 mod arithmetic;
 mod closure;
 mod conditions;
 mod divisible;
 mod encoding;
+mod entries;
+mod forms;
 mod large;
+mod logarithms;
+mod minors;
 mod plain;
 mod random;
+mod remainder;
 mod spoiled;
 
 use check::matrix::{MatrixEvidence, MatrixStatement};
@@ -51,13 +57,17 @@ fn found(statement: &MatrixStatement) -> MatrixEvidence {
     evidence_of(&decided(statement))
 }
 
-/// The checker's verdict, or its reason for rejecting the evidence.
-fn offered(statement: &MatrixStatement, evidence: &MatrixEvidence) -> Result<Verdict, String> {
+fn checked(statement: &MatrixStatement, evidence: &MatrixEvidence) -> Result<Theorem, String> {
     let certificate = Certificate {
         statement: Statement::Matrix(statement.clone()),
         evidence: Evidence::Matrix(evidence.clone()),
     };
-    Theorem::check(certificate).map(|theorem| theorem.verdict()).map_err(|reason| reason.0)
+    Theorem::check(certificate).map_err(|reason| reason.0)
+}
+
+/// The checker's verdict, or its reason for rejecting the evidence.
+fn offered(statement: &MatrixStatement, evidence: &MatrixEvidence) -> Result<Verdict, String> {
+    checked(statement, evidence).map(|theorem| theorem.verdict())
 }
 
 #[track_caller]

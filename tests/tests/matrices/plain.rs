@@ -56,7 +56,7 @@ impl Plain {
 }
 
 /// The matrix whose form must not be negative, on all vectors or on those that sum to zero.
-fn eased(statement: &MatrixStatement) -> Plain {
+pub fn eased(statement: &MatrixStatement) -> Plain {
     Plain::new(statement.matrix.order(), |i, j| {
         let entry = statement.matrix.get_complex(i, j);
         let entry = match statement.property {
