@@ -43,6 +43,7 @@ fn refutations() {
         (stated("-1e12", Psd), vector(&[0], "1")),
         (stated("-1234567/1e15", Psd), vector(&[0], "1")),
         (stated("-1e50", Psd), vector(&[0], "1")),
+        (stated("-1e-50", Psd), vector(&[0], "1")),
         (stated("1; 2 1", Infdiv), powered("1/2", Some(64))),
         (
             stated("1; 1 1; 0 1 1", Infdiv),

@@ -47,6 +47,7 @@ proptest! {
         prop_assert_eq!(x.clone() * &y, (&a * &b).into());
         prop_assert_eq!((-x.clone(), x.clone().abs()), ((-&a).into(), a.abs().into()));
         prop_assert_eq!((x.cmp(&y), x.bits()), (a.cmp(&b), a.bits() as i64));
+        prop_assert_eq!(x < y, a < b);
         prop_assert_eq!(x.to_string().parse(), Ok(x.clone()));
         let floor = |bottom: BigInt| Integer::from(scaled(ratio(a.clone(), bottom), by).floor().to_integer());
         prop_assert_eq!(x.clone().shift(by), floor(1.into()));

@@ -114,6 +114,7 @@ tests! {
     distances_are_not_negative: assert_rejected(&stated("0; -1 0", Euclidean), &proof(dominant(&[1]), &[]), "entry (2, 1) rules");
     distances_have_a_zero_diagonal: assert_rejected(&stated("1; 2 0", Euclidean), &proof(dominant(&[1]), &[]), "entry (1, 1) rules");
     divisible_entries_are_not_negative: assert_rejected(&stated("1; -1 1", Infdiv), &proof(dominant(&[]), &[(&[0], &[1]), (&[1], &[1])]), "entry (2, 1) rules");
+    the_tolerance_eases_only_the_diagonal: assert_rejected(&stated("0; -1 0", Infdiv).with_tolerance(integer(2)), &proof(dominant(&[]), &[(&[0], &[1]), (&[1], &[1])]), "entry (2, 1) rules");
     divisible_entries_form_blocks: assert_rejected(&stated("1; 1 1; 0 1 1", Infdiv), &proof(dominant(&[0, 1, 2]), &[]), "do not form blocks");
     logarithms_have_no_minors: assert_rejected(&stated("2; 1 2", Infdiv), &proof(dominant(&[1]), &[]), "row 1 has no null vector");
     logarithms_are_annihilated: assert_rejected(&stated("1; 2 1", Infdiv), &proof(dominant(&[]), &[(&[0], &[1]), (&[1], &[1])]), "row 2 is not null");
@@ -124,6 +125,7 @@ tests! {
     an_entry_has_a_fault: witness_fails("entry named is allowed", stated("1; -1 1", Psd), vector(&[0, 1], ""));
     an_entry_is_eased_first: witness_fails("entry named is allowed", stated("-1", Infdiv).with_tolerance(integer(1)), vector(&[0], ""));
     a_witness_has_rows_of_the_matrix: witness_fails("does not have", stated("-1", Psd), vector(&[1], "1"));
+    a_complex_witness_has_rows_of_the_matrix: witness_fails("does not have", imaginary_pair(Psd), vector(&[2], "1"));
     a_witness_has_no_row_twice: witness_fails("named twice", stated("1", Pd), vector(&[0, 0], "1 -1"));
     a_witness_has_a_weight_for_each_row: witness_fails("one weight for each row", stated("-1; 0 1", Cpd), vector(&[0], "1 -1"));
     a_real_matrix_has_real_weights: witness_fails("real weights", stated("1; 0 -1", Psd), vector(&[0], "0+1*i"));
@@ -204,9 +206,19 @@ fn an_enclosure_is_definite_only_if_all_of_it_is() {
 
 #[test]
 fn the_work_on_a_factor_is_bounded() {
+    assert_eq!([0, 1000, 10_000].map(Factor::most_planes), [16_384, 324, 10]);
     let mut factor = dominant(&(0..100).collect::<Vec<_>>());
     factor.planes.resize(Factor::most_planes(100) + 1, Digits(Vec::new()));
     assert_limit(Limit::Factor, &integers(100, Pd, |i, j| (i == j).into()), &proof(factor, &[]));
+}
+
+#[test]
+fn the_work_on_an_enclosed_witness_is_bounded() {
+    for (order, bits) in [(1, 16_385), (253, 16_384)] {
+        let ones = vector(&Vec::from_iter(0..order), &"1 ".repeat(order));
+        let evidence = MatrixEvidence::Witness(Witness { precision: Some(bits), ..ones });
+        assert_limit(Limit::Precision, &integers(order, Psd, |_, _| 0), &evidence);
+    }
 }
 
 #[test]

@@ -135,6 +135,7 @@ fn malformed_matrices_are_refused() {
     }
     assert_refused(MATRIX, json!({"real": {"i8": ["AQE="]}}), "row 1 of a triangle");
     assert_refused(MATRIX, json!({"real": {"f64": ["AAAAAAAA8H8="]}}), "infinite");
+    assert_refused(MATRIX, json!({"real": {"text": 1}}), "expected a list");
     assert_refused(MATRIX, json!({"real": {"text": []}}), "from 1 to 10000");
     let with_imaginary = |rows| json!({"real": {"text": ["1"]}, "imaginary": {"text": rows}});
     assert_refused(MATRIX, with_imaginary(vec!["1"]), "not real");
@@ -209,4 +210,10 @@ fn triangles_are_text_up_to_order_128() {
             "{order}"
         );
     }
+}
+
+#[test]
+fn short_entries_keep_their_spelling() {
+    let written = json!({"real": {"text": ["0.10", "2/6 1e-300"]}});
+    assert_eq!(json!(serde_json::from_str::<Matrix>(&written.to_string()).unwrap()), written);
 }

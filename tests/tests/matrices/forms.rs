@@ -2,12 +2,13 @@
 
 use check::Property;
 use check::matrix::{Enclosed, Form, MatrixStatement, quadratic_form};
-use exact::matrix::{Entries, Matrix};
+use exact::matrix::{Entries, Fraction, Matrix};
 use exact::rational::{integer, ratio};
 use num_traits::Signed;
 
 use crate::conditions::vector;
 use crate::plain::{Complex, Plain, eased};
+use crate::stated;
 
 fn entries(text: &str) -> Entries {
     Entries::Rationals(text.split(' ').map(|word| word.parse().unwrap()).collect())
@@ -75,4 +76,11 @@ fn the_value_at_a_witness() {
             assert_eq!(quadratic_form(&statement, &witness), Ok(value.re));
         }
     }
+}
+
+#[test]
+fn short_entries_stay_in_machine_words() {
+    let statement = stated("1; 2/3 5", Property::Cnd).with_tolerance(ratio(1, 7));
+    let entry = Form::new(&statement).short(1, 1).unwrap();
+    assert_eq!(Fraction::from(entry).rational(), ratio(-92, 21));
 }

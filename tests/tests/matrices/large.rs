@@ -1,13 +1,17 @@
 //! Matrices too large for the oracle, whose answers are known by construction. Between them they
 //! take every path of the search, and cross the edges of its strips and panels.
 
+use std::iter::{once, repeat_n};
+
 use check::Property::{self, *};
-use check::matrix::{MatrixEvidence, MatrixStatement};
+use check::Verdict;
+use check::matrix::{MatrixEvidence, MatrixStatement, NullVector};
 use exact::matrix::{Entries, Matrix};
 use exact::rational::{integer, ratio};
 use fastrand::Rng;
 
-use crate::{found, holds};
+use crate::conditions::dominant;
+use crate::{found, holds, offered};
 
 fn lower<T>(order: usize, entry: impl Fn(usize, usize) -> T) -> Vec<T> {
     (0..order).flat_map(|i| (0..=i).map(move |j| (i, j))).map(|(i, j)| entry(i, j)).collect()
@@ -91,6 +95,17 @@ fn repeated_rows_get_short_null_vectors() {
     let MatrixEvidence::Factored { null_vectors, factor } = evidence else { panic!("refuted") };
     assert_eq!((factor.rows.len(), null_vectors.len()), (30, 70));
     assert!(null_vectors.iter().all(|vector| vector.rows.len() == 2));
+}
+
+#[test]
+fn many_long_null_vectors_are_accepted() {
+    let vector = |row: usize| NullVector {
+        rows: (0..=row).rev().collect(),
+        weights: once(row as i64).chain(repeat_n(-1, row)).map(Into::into).collect(),
+    };
+    let null_vectors = (1..92).rev().map(vector).collect();
+    let evidence = MatrixEvidence::Factored { factor: dominant(&[0]), null_vectors };
+    assert_eq!(offered(&integers(92, Psd, |_, _| 1), &evidence), Ok(Verdict::Proved));
 }
 
 #[test]

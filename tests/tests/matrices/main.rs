@@ -15,6 +15,7 @@ mod minors;
 mod plain;
 mod random;
 mod remainder;
+mod short;
 mod spoiled;
 
 use check::matrix::{MatrixEvidence, MatrixStatement};

@@ -85,6 +85,17 @@ fn a_minor_that_the_first_primes_divide_is_not_taken_for_zero() {
 }
 
 #[test]
+fn a_prime_that_is_passed_over_is_replaced() {
+    let first = primes(1).next().unwrap();
+    let evidence = proof(Factor { scales: vec![30], ..dominant(&[0]) }, &[]);
+    for count in 1..9 {
+        let product: BigInt = primes(1).skip(1).take(count).map(BigInt::from).product();
+        let statement = stated(&format!("1/{first}; 0 -{product}"), Psd);
+        assert_rejected(&statement, &evidence, "greater than 1");
+    }
+}
+
+#[test]
 fn the_primes_counted_just_pass_hadamards_bound() {
     for bits in [3, 20, 45, 58, 100, 333] {
         // Each column has the squared length 2x².
