@@ -1,13 +1,13 @@
 //! Statements on listed cases.
 
 use check::counterexample::Witness;
-use check::instances::{Assertion, InstanceEvidence, InstanceStatement, Rule};
-use check::{Certificate, Evidence, Rejection, Statement, Theorem};
+use check::instances::{Assertion, Definitions, InstanceEvidence, InstanceStatement, Rule, Step};
+use check::{Certificate, Evidence, Property, Rejection, Statement, Theorem};
 use kernelcert::claims::Answer::{self, Proved, Refuted, Undecided};
 
 use crate::{assert_says, claim, settle};
 
-fn statement(table: &str) -> InstanceStatement {
+pub fn statement(table: &str) -> InstanceStatement {
     let Some(Statement::Instances(statement)) = claim(table).statement().cloned() else {
         panic!("{table}")
     };
@@ -201,6 +201,16 @@ fn each_rule_of_a_written_proof_has_its_side_conditions() {
 }
 
 #[test]
+fn the_cases_share_the_work_allowed_for_series() {
+    let table = format!(
+        "[proof]\non = 'R'\npoints = 1\nvalues.a = ['1e600'{}]\nstep = [{{ formula = '1', by = 'A4' }}, \
+         {{ formula = '1', by = 'series', of = 1, ratio = 'a', orders = [16] }}]",
+        ", 0".repeat(999)
+    );
+    assert_says(rejection(statement(&table), worked()), "the series is past the limit on work");
+}
+
+#[test]
 fn every_matrix_needs_its_own_proof() {
     let (exact, enclosed) = (gram("1 + x*y", "psd", LINE), gram("exp(-r)", "psd", LINE));
     assert_says(rejection(statement(&exact), worked()), "each needs one proof");
@@ -226,6 +236,49 @@ fn every_matrix_needs_its_own_proof() {
         rejection(negative, InstanceEvidence::Worked { precision: 64, matrices }),
         "it is refuted",
     );
+}
+
+#[test]
+fn a_gram_matrix_must_be_shown_hermitian() {
+    let work = |formula| statement(&gram(formula, "psd", "on = '{0..2}'")).work(64).map(|_| ());
+    for formula in ["i", "i*exp(1)", "x", "i*r", "exp(x)", "exp(x + 2*y)", "exp(i*(x+y))"] {
+        assert_says(work(formula).expect_err(formula), "not shown to be the conjugate");
+    }
+    for formula in ["x + y", "i*(x-y)", "exp(x*y)", "exp(x + y + i*(x-y))"] {
+        assert_eq!(work(formula), Ok(()), "{formula}");
+    }
+    // Its values show this one Hermitian on these points, though it is not on the line.
+    assert!(statement(&gram("x^2 - x", "psd", "on = 'R'\npoints = [0, 1]")).work(64).is_ok());
+}
+
+/// Claim files cannot hold most of these, but certificates can.
+#[test]
+fn every_part_of_a_statement_must_have_a_meaning() {
+    let [one, unbound] = ["1", "b"].map(|text| syntax::formula(text).unwrap());
+    let (one, unbound) = (|| one.clone(), || unbound.clone());
+    let step = |rule| Assertion::Steps(vec![Step { formula: one(), rule }]);
+    let series = |ratio| step(Rule::Series { of: 0, ratio, shift: one(), orders: vec![1] });
+    let eigenvalues = |eigenvalue| Assertion::Eigenvalues { formula: one(), eigenvalue };
+    let long = syntax::formula(&["1"; 100].join("+")).unwrap();
+    for (assertion, defined, reason) in [
+        (Assertion::Gram { formula: one(), property: Property::Euclidean }, "d", "of matrices"),
+        (Assertion::Identity(vec![one()]), "d", "needs two sides"),
+        (Assertion::Identity(vec![long; 21]), "d", "past 4096 symbols"),
+        (step(Rule::Affine { a: one(), gamma: unbound(), of: 0 }), "d", "`b` has no value"),
+        (step(Rule::Outer { a: one(), f: unbound() }), "d", "`b` has no value"),
+        (series(unbound()), "d", "`b` has no value"),
+        (series(one()), "m", "`m` is the index"),
+        (eigenvalues(one()), "k", "`k` is the index"),
+        (eigenvalues(one()), "pi", "`pi` is taken"),
+        (eigenvalues(syntax::formula("pi").unwrap()), "d", "theta_0 is not rational"),
+    ] {
+        let definitions = Definitions(vec![(defined.into(), one())]);
+        let cases = statement(&gram("1", "psd", "on = '{0,1}'")).cases;
+        assert_says(
+            rejection(InstanceStatement { assertion, cases, definitions }, worked()),
+            reason,
+        );
+    }
 }
 
 #[test]
@@ -255,7 +308,9 @@ fn the_cases_must_be_well_formed_and_within_the_limits() {
         ("on = 'R^2'\npoints = [1]", "point 1 is not in R^2"),
         ("on = 'R^n'\npoints = [[1], [1, 2]]", "point 2 is not in"),
         ("on = 'R'\npoints = [1, '2/2']", "listed twice"),
-        ("on = 'R'\npoints = ['1e99']", "256 bits"),
+        ("on = 'R'\npoints = ['1e99']", "point 1 has a number past the limit of 256 bits"),
+        (&format!("on = 'R'\npoints = {:?}", Vec::from_iter(0..1025)), "limit of 1024 points"),
+        ("on = '{0..32}^2'", "over 1024 points"),
         ("on = '{0,1}^2'\ndimensions = [1]", "dimensions go with"),
         ("on = '{0,1}^n'\ndimensions = [0]", "at least 1"),
         ("on = '{0,1}'\nvalues.a = []", "no values"),
@@ -263,10 +318,14 @@ fn the_cases_must_be_well_formed_and_within_the_limits() {
         ("on = '{0,1}'\nvalues.a = [1]\nwhere = 'a = 2'", "`a` is taken"),
         (&format!("on = '{{0,1}}'\nvalues = {{ a = {many}, b = {many} }}"), "1000 cases"),
         (&format!("on = '{{0,1}}^10'\nvalues.a = {many}"), "limit on work"),
+        ("on = '{0..999}'\nvalues.a = [1, 2, 3]", "limit on work"),
     ] {
         let text = crate::claim_text(&gram("1", "psd", cases));
         assert_says(kernelcert::claims::Claim::parse("test", &text).err().expect(cases), reason);
     }
+    let mut wordy = statement(&gram("1", "psd", LINE));
+    wordy.definitions.0.extend((0..33).map(|k| (format!("d{k}"), check::Expr::Pi)));
+    assert_says(rejection(wordy, worked()), "limit of 32 definitions");
     let indexed = crate::claim_text(
         "[eigenvalues]\nformula = 'k'\neigenvalue = 'k'\non = '{0,1}'\nlet = 'k = 1'",
     );

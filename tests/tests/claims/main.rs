@@ -1,11 +1,14 @@
 //! Claim files, the `prove` command, the bundled theorems, and statements on cubes and listed cases.
 
+mod accounts;
 mod command;
 mod console;
+mod enclosures;
 mod files;
 mod frozen;
 mod index;
 mod instances;
+mod profiles;
 mod regenerate;
 mod report;
 mod snapshots;

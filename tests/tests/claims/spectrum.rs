@@ -6,7 +6,7 @@ use exact::rational::integer;
 
 use crate::{assert_says, settle};
 
-fn statement(formula: &str, on: &str, is: &str) -> KernelStatement {
+pub fn statement(formula: &str, on: &str, is: &str) -> KernelStatement {
     let (formula, domain) = (syntax::formula(formula).unwrap(), syntax::domain(on).unwrap());
     KernelStatement { formula, domain, property: is.parse().unwrap(), bindings: Default::default() }
 }
@@ -38,6 +38,23 @@ fn the_spectrum_agrees_with_the_gram_matrix() {
         verdicts[0] + verdicts[1] > 295 && verdicts.iter().all(|&count| count > 60),
         "{verdicts:?}"
     );
+}
+
+/// On two points the eigenvalues are φ(0) + φ(1) and φ(0) − φ(1).
+#[test]
+fn each_property_allows_its_own_signs() {
+    for (first, second) in (-1..=1).flat_map(|a| (-1..=1).map(move |b| (a, b))) {
+        let formula = format!("(({first}) + ({second}))/2 - ({second})*hamming(x,y)");
+        for (is, holds) in [
+            ("psd", first >= 0 && second >= 0),
+            ("pd", first > 0 && second > 0),
+            ("cpd", second >= 0),
+            ("cnd", second <= 0),
+        ] {
+            let expected = if holds { Verdict::Proved } else { Verdict::Refuted };
+            assert_eq!(decide(&formula, "{0,1}", is), Some(expected), "{formula} is {is}");
+        }
+    }
 }
 
 #[test]

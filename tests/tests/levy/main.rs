@@ -1,7 +1,9 @@
 //! The Lévy-Khintchine formula in floating point, and exact statements about laws.
 
+mod accounts;
 mod claims;
 mod commands;
+mod domains;
 mod families;
 mod inverse;
 mod laws;
@@ -9,6 +11,8 @@ mod quadrature;
 mod rejections;
 mod validation;
 
+use check::law::Family;
+use exact::Number;
 use levy::{Estimate, Law};
 use num_complex::Complex64;
 
@@ -21,6 +25,18 @@ fn law(text: &str) -> Law {
         .unwrap_or_else(|why| panic!("{why}"))
         .law()
         .clone()
+}
+
+fn numbers(text: &str) -> Vec<Number> {
+    if text.is_empty() { Vec::new() } else { kernelcert::law::numbers(text).unwrap() }
+}
+
+/// Reads `name key=values key=values ...`.
+fn family(text: &str) -> Family {
+    let (name, given) = text.split_once(' ').unwrap();
+    let pairs = given.split(' ').map(|pair| pair.split_once('=').unwrap());
+    let parameters = pairs.map(|(key, values)| (key.into(), numbers(values)));
+    Family { name: name.into(), parameters: parameters.collect() }
 }
 
 /// Asserts that the estimate covers the true error, and is at most `tolerance` of the value.

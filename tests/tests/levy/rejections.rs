@@ -2,14 +2,11 @@
 
 use check::{
     Certificate, Evidence, Statement, Theorem,
-    law::{Atom, Family, Form, Law, LawEvidence, LawStatement, Moments},
+    law::{Atom, Form, Law, LawEvidence, LawStatement, Moments},
 };
-use exact::Number;
 use kernelcert::law::{self, LawStatement::*};
 
-fn numbers(text: &str) -> Vec<Number> {
-    if text.is_empty() { Vec::new() } else { law::numbers(text).unwrap() }
-}
+use crate::{family, numbers};
 
 #[track_caller]
 fn assert_rejected(statement: LawStatement, evidence: LawEvidence, cause: &str) {
@@ -85,6 +82,8 @@ fn triplets() {
         (atomic(&[], "0,0", "0,0", "1"), "no mass at 0"),
         (atomic(&[], "0", "1", "-1"), "negative mass"),
         (atomic(&["1"], "0,0", "1,1", "1"), "2 by 2"),
+        (atomic(&["1,0,0", "0,1,0"], "0,0", "1,1", "1"), "2 by 2"),
+        (atomic(&["1,0", "0,1", "0,0"], "0,0", "1,1", "1"), "2 by 2"),
         (atomic(&["1,1", "0,1"], "0,0", "1,1", "1"), "not symmetric"),
         (atomic(&["-1"], "0", "1", "1"), "evidence about A"),
     ] {
@@ -102,10 +101,8 @@ fn triplets() {
 #[test]
 fn families() {
     let additive = |name: &str, given: &str, on: &str| {
-        let pairs = given.split(' ').map(|pair| pair.split_once('=').unwrap());
-        let parameters = pairs.map(|(key, values)| (key.into(), numbers(values))).collect();
         let form = Form::Additive(on.to_owned().try_into().unwrap());
-        Kernel { law: Law::Named(Family { name: name.into(), parameters }), form }
+        Kernel { law: Law::Named(family(&format!("{name} {given}"))), form }
     };
     for (name, given, on, cause) in [
         ("binomial", "n=2", "[0,0]", "unknown"),

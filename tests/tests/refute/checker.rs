@@ -52,7 +52,8 @@ fn rejects(text: &str, witness: Value, reason: &str) {
 #[test]
 fn forms_of_the_wrong_sign_refute() {
     let second = || points("0 1 2", "1 -2 1");
-    accepts("-r^3; R; cpd", second(), json!({}), "is -8,");
+    accepts("-r^3; R; cpd", second(), json!({}), "-8, and cpd needs it >= 0 when the weights sum");
+    accepts("-r^3; R; cpd", second(), json!({}), "Take the weights 1 at 0; -2 at 1; 1 at 2.");
     accepts("r^3; R; cnd", second(), json!({}), "is 8,");
     accepts("-r; R; psd", points("0 1", "1 1"), json!({}), "is -2,");
     accepts("1+x*y; R; pd", second(), json!({}), "is 0,");
@@ -108,6 +109,7 @@ fn pairs_show_asymmetry_and_negative_values() {
     let (asymmetry, negative) =
         (|| json!({ "asymmetry": listed("0 2") }), || json!({ "negative": listed("0 2") }));
     accepts("x; R; cpd", asymmetry(), json!({}), "not Hermitian");
+    accepts("x; R; cpd", asymmetry(), json!({}), "At x = 0 and y = 2, K(x,y) = 0 and K(y,x) = 2.");
     accepts("i*r; R; psd", asymmetry(), json!({}), "not Hermitian");
     accepts("cos(r); R; infdiv", negative(), json!({}), "-0.416147");
     accepts("2+i*(x-y); R; infdiv", negative(), json!({}), "only values >= 0");
@@ -124,6 +126,9 @@ fn lattices_stay_in_the_domain() {
     let line = |origin, step| lattice(origin, step, json!([[1, 1, 1]]));
     let leaves = "the lattice leaves the domain";
     accepts("-r; [0,2]; psd", line("0", "1"), json!({}), "lattice of 3 points");
+    accepts("-r; R nonzero; psd", line("1", "1"), json!({}), "is -8,");
+    accepts("-r; R nonzero; psd", line("-5", "2"), json!({}), "is -16,");
+    accepts("r; {0..2}; cpd", lattice("0", "2", json!([[1, -1]])), json!({}), "is -4,");
     rejects("-r; [0,2); psd", line("0", "1"), leaves);
     rejects("-r; (0,2]; psd", line("0", "1"), leaves);
     rejects("-r; R nonzero; psd", line("-1", "1"), leaves);
@@ -151,6 +156,11 @@ fn symmetry_is_read_off_the_spelling() {
         ("dot(x,y); ball^2", Symmetry::None),
         ("dot(x,x-y); sphere^2", Symmetry::None),
         ("hamming(x,2*y); R^2", Symmetry::None),
+        ("norm(x); R^2", Symmetry::None),
+        ("norm(x-1); R^2", Symmetry::None),
+        ("norm1(x+y); R^2", Symmetry::None),
+        ("sum(x^2); R^2", Symmetry::None),
+        ("x[1]-x[1]; R^2", Symmetry::None),
     ] {
         assert_eq!(Symmetry::of(&question(&format!("{text}; psd"))), symmetry, "{text}");
     }

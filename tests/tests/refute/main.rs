@@ -4,6 +4,7 @@ mod checker;
 mod command;
 mod denials;
 mod finite;
+mod merging;
 mod searches;
 
 use check::KernelStatement;
