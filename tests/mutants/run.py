@@ -30,7 +30,11 @@ class Test(NamedTuple):
 def passes(command: list[str], seconds: int, **variables: str) -> tuple[bool, float]:
     """Runs a test under limits on processor time and memory, and gives the time that it used."""
     limited = ["sh", "-c", f'ulimit -c 0 && ulimit -t {seconds} && ulimit -v {MEMORY_KIB} && "$@"']
-    settings = {"INSTA_UPDATE": "no", "INSTA_WORKSPACE_ROOT": str(build.TREE), "RUST_BACKTRACE": "0"}
+    settings = {
+        "INSTA_UPDATE": "no",
+        "INSTA_WORKSPACE_ROOT": str(build.TREE),
+        "RUST_BACKTRACE": "0",
+    }
     process = subprocess.Popen(
         [*limited, "sh", *command],
         cwd=build.TREE / "tests",

@@ -21,7 +21,7 @@ pub fn active(mutants: &[u32]) -> u32 {
 /// Without `MUTANT`, appends each mutant that is reached to the file named in `REACHED`.
 #[cold]
 fn start_or_record(mutants: &[u32]) -> u32 {
-    if ACTIVE.load(Relaxed) == UNREAD {
+    if ACTIVE.load(Relaxed) != RECORDING {
         let number = std::env::var("MUTANT").map_or(RECORDING, |text| text.parse().unwrap());
         ACTIVE.store(number, Relaxed);
         return active(mutants);
