@@ -1,7 +1,7 @@
 //! Arithmetic on balls contains arithmetic on rationals.
 
 use exact::ball::{Ball, ComplexBall, Failure, MAX_MAGNITUDE};
-use exact::rational::{integer, parse, ratio};
+use exact::rational::{integer, ratio};
 use num_traits::{Signed, Zero};
 use proptest::prelude::*;
 
@@ -61,11 +61,10 @@ proptest! {
     fn complex_products_contain_their_results(parts in prop::array::uniform4(enclosed(20))) {
         let [(a, re), (b, im), (c, other_re), (d, other_im)] = parts;
         let (z, w) = (ComplexBall { re, im }, ComplexBall { re: other_re, im: other_im });
+        let difference = &z - &w;
+        prop_assert!(contains(&difference.re, &(&a - &c)) && contains(&difference.im, &(&b - &d)));
         let product = &z * &w;
         prop_assert!(contains(&product.re, &(&a * &c - &b * &d)) && contains(&product.im, &(&a * d + &b * c)));
-        if let Ok(back) = product.divide(&w) {
-            prop_assert!(contains(&back.re, &a) && contains(&back.im, &b));
-        }
     }
 }
 
@@ -93,17 +92,4 @@ fn magnitudes_past_the_limit_are_refused_or_widened_to_zero() {
     assert!(tiny.is_nonnegative() && !tiny.is_zero() && tiny.magnitude() <= 1 - MAX_MAGNITUDE);
     assert_eq!(two.powi(1 << 30).unwrap().bounds(), Err(Failure::TooLarge));
     assert!(contains(&(two.powi(-1 << 30).unwrap() + &two), &integer(2)));
-}
-
-#[test]
-fn decimals_show_only_known_digits() {
-    let ball = |text| Ball::rational(&parse(text).unwrap(), 64);
-    let shown = ["0", "1/3", "-2.5", "120000", "1234567", "0.00012", "-1e-41", "0.9999999"]
-        .map(|x| ball(x).to_string());
-    assert_eq!(shown, ["0", "0.333333", "-2.5", "120000", "1.23457e6", "0.00012", "-1e-41", "1"]);
-    assert_eq!(format!("{:.12}", Ball::pi(64)), "3.14159265359");
-    assert_eq!(ball("1.231").hull(&ball("1.234")).to_string(), "1.23");
-    assert_eq!(ball("-1").hull(&ball("250")).to_string(), "[-1, 250]");
-    assert_eq!(ball("-1e9").exp().unwrap().to_string(), "1.24953e-434294482");
-    assert_eq!(ComplexBall { re: ball("1"), im: ball("-0.5") }.to_string(), "1-0.5*i");
 }

@@ -1,15 +1,15 @@
 //! Functions of balls: known digits, identities, tightness, and the edges of their domains.
 
 use exact::ball::{Ball, ComplexBall, Failure};
-use exact::rational::{parse, ratio};
+use exact::rational::ratio;
 use proptest::prelude::*;
 
-use crate::{contains, enclosed, overlap, precision, rational, seeded};
+use crate::{contains, enclosed, number, overlap, precision, rational, seeded};
 
 type Function = fn(&Ball) -> Result<Ball, Failure>;
 
 fn ball(text: &str) -> Ball {
-    Ball::rational(&parse(text).unwrap(), 128)
+    number(text, 128)
 }
 
 /// Each function, and its value at 0.7 as Arb gives it.
@@ -104,8 +104,9 @@ fn undefined_is_told_from_imprecise_and_too_large() {
         ball("1").besselk(&ball("0")),
         ball("0").matern(&ball("1")),
         ball("1").matern(&ball("-1")),
+        ComplexBall::from(ball("0")).arg(),
     ];
-    assert_eq!(undefined.map(Result::unwrap_err), [Failure::Undefined; 10]);
+    assert_eq!(undefined.map(Result::unwrap_err), [Failure::Undefined; 11]);
     let imprecise = [
         around("0").sqrt(),
         around("0").log(),
@@ -114,8 +115,10 @@ fn undefined_is_told_from_imprecise_and_too_large() {
         ball("-2").pow(&around("3")),
         Ball::pi(64).times_power_of_two(-1).tan(),
         ComplexBall { re: ball("-1"), im: around("0") }.arg(),
+        ComplexBall { re: ball("0"), im: around("0") }.arg(),
+        ComplexBall::from(around("0")).arg(),
     ];
-    assert_eq!(imprecise.map(Result::unwrap_err), [Failure::Imprecise; 7]);
+    assert_eq!(imprecise.map(Result::unwrap_err), [Failure::Imprecise; 9]);
     let too_large = [ball("1e30").exp(), ball("1e9").gamma(), ball("1e9").besselk(&ball("1"))];
     assert_eq!(too_large.map(Result::unwrap_err), [Failure::TooLarge; 3]);
 }
@@ -127,6 +130,8 @@ fn the_edges_of_domains_have_values() {
     assert_eq!(ball("-2").pow(&ball("-3")).unwrap().to_string(), "-0.125");
     assert_eq!(ball("2.5").matern(&ball("0")).unwrap().to_string(), "1");
     assert_eq!(ComplexBall::from(ball("-1")).arg().unwrap().to_string(), "3.14159");
+    let from_the_axis = ComplexBall { re: ball("-1"), im: ball("0").hull(&ball("1")) };
+    assert_eq!(from_the_axis.arg().unwrap().to_string(), "[2.4, 3.1]");
     assert_eq!(ball("1e19000").sin().to_string(), "[-1, 1]");
     assert!(ball("-1e30").exp().unwrap().is_nonnegative());
 }

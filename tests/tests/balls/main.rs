@@ -1,11 +1,19 @@
-//! Balls, polynomials and the values of formulas. `tests/oracle/balls.py` compares balls with Arb.
+//! Exact numbers, balls and the values of formulas. `tests/oracle/balls.py` compares balls with Arb.
 
 mod arithmetic;
+mod decimals;
+mod enclosures;
+mod exact_values;
 mod functions;
+mod intervals;
 mod polynomials;
+mod rationals;
+mod rounding;
+mod special;
 mod values;
 
-use exact::{Rational, ball::Ball, rational::ratio};
+use exact::rational::{parse, ratio};
+use exact::{Rational, ball::Ball};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -23,8 +31,24 @@ fn contains(ball: &Ball, value: &Rational) -> bool {
     low <= *value && *value <= high
 }
 
+fn number(text: &str, bits: u32) -> Ball {
+    Ball::rational(&parse(text).unwrap(), bits)
+}
+
+/// Whether some number is in both, which none is if the ends of one are out of order.
 fn overlap(a: &Ball, b: &Ball) -> bool {
-    !(a - b).is_positive() && !(a - b).is_negative()
+    [(a, b), (b, a), (a, a), (b, b)].iter().all(|(a, b)| !(a.lower() - b.upper()).is_positive())
+}
+
+/// Whether the ball may hold a number that is given to 40 digits or more.
+fn has_digits(ball: &Ball, digits: &str) -> bool {
+    let near = number(digits, 256);
+    overlap(ball, &near.widened(&near.clone().times_power_of_two(-132)))
+}
+
+/// How many of its first `bits` bits the ball leaves unknown.
+fn lost_bits(ball: &Ball, bits: u32) -> i64 {
+    if ball.is_exact() { 0 } else { ball.width().magnitude() - ball.magnitude() + i64::from(bits) }
 }
 
 /// Rationals of either sign within 2^`spread` of 1, a third of them short.

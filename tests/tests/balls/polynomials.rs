@@ -19,6 +19,7 @@ proptest! {
         let x = ratio(x, 3);
         prop_assert_eq!((&p - &q).at(&x), p.at(&x) - q.at(&x));
         prop_assert_eq!((&p * &q).at(&x), p.at(&x) * q.at(&x));
+        prop_assert_eq!(p.scaled(&x).at(&x), p.at(&x) * &x);
         prop_assert_eq!((&p * &q).derivative(), p.derivative() * &q + q.derivative() * &p);
         match p.div_rem(&q) {
             Some((quotient, rest)) => prop_assert!(rest.degree() < q.degree() && quotient * q + rest == p),
@@ -39,6 +40,7 @@ proptest! {
         let values = Vec::from_iter((2 * low.unwrap_or(-4) + 1..2 * high.unwrap_or(4)).map(|k| p.at(&ratio(k, 2))));
         let (low, high) = (low.map(integer), high.map(integer));
         prop_assert_eq!(p.is_nonnegative_between(low.as_ref(), high.as_ref()), !values.iter().any(Signed::is_negative));
+        prop_assert_eq!(p.is_positive_between(low.as_ref(), high.as_ref()), values.iter().all(Signed::is_positive));
     }
 }
 
@@ -47,4 +49,26 @@ fn an_empty_interval_proves_nothing() {
     let one = Polynomial::from_integers(&[1]);
     assert!(!one.is_nonnegative_between(Some(&integer(1)), Some(&integer(1))));
     assert!(Polynomial::default().is_nonnegative_between(None, None));
+}
+
+#[test]
+fn only_roots_of_even_multiplicity_keep_the_sign() {
+    let factor = |root: i64, times: u8| {
+        (0..times).fold(Polynomial::from_integers(&[1]), |p, _| {
+            p * Polynomial::from_integers(&[-root, 1])
+        })
+    };
+    for (m, n) in (0..6).flat_map(|m| (0..6).map(move |n| (m, n))) {
+        let (p, even) = (factor(0, m) * factor(1, n), m % 2 == 0 && n % 2 == 0);
+        assert_eq!(p.is_nonnegative_between(None, None), even, "{m}, {n}");
+        assert_eq!(p.is_positive_between(None, None), m + n == 0, "{m}, {n}");
+        assert_eq!(p.is_positive_between(Some(&integer(0)), Some(&integer(1))), n % 2 == 0);
+    }
+}
+
+#[test]
+fn coefficients_end_at_the_degree() {
+    let p = Polynomial::from_integers(&[5, 0, -2, 0]);
+    assert_eq!((p.coefficients(), p.degree()), (&[5, 0, -2].map(integer)[..], Some(2)));
+    assert!(!p.is_zero() && (&p - &p).is_zero() && (&p - &p).degree().is_none());
 }
