@@ -72,6 +72,7 @@ impl Input {
     }
 
     pub fn into_bytes(mut self) -> Result<Vec<u8>> {
+        self.check_size(self.size.unwrap_or(0))?;
         let mut bytes = Vec::new();
         let read = self.reader.by_ref().take(MAX_BYTES + 1).read_to_end(&mut bytes);
         self.check_size(read.map_err(|error| self.error(error))? as u64)?;

@@ -73,6 +73,11 @@ pub fn parse(bytes: &[u8]) -> Result<Certificate> {
 /// Reads the certificate in a file, or on standard input if the path is `-`.
 pub fn read(path: impl AsRef<Path>) -> Result<Certificate> {
     let path = path.as_ref();
+    parse(&read_bytes(path)?).map_err(|error| error.in_file(path))
+}
+
+/// The bytes of a certificate's file, unless they are too many.
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let too_large =
         || Error::Input(format!("the certificate passes the limit of {} GiB", MAX_BYTES >> 30));
     let read = || {
@@ -87,7 +92,7 @@ pub fn read(path: impl AsRef<Path>) -> Result<Certificate> {
         let mut bytes = Vec::new();
         bytes.try_reserve_exact(size as usize + 1).map_err(io::Error::from)?;
         source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { parse(&bytes) }
+        if bytes.len() as u64 > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
     };
     read().map_err(|error| error.in_file(path))
 }

@@ -49,6 +49,7 @@ fn rational(text: &str) -> Result<Number, SyntaxError> {
 
 /// Reads rational numbers between commas.
 pub fn numbers(text: &str) -> Result<Vec<Number>, SyntaxError> {
+    syntax::limit_exponents(text)?;
     let list = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
     between_commas(list.unwrap_or(text)).map(rational).collect()
 }

@@ -42,6 +42,7 @@ pub fn formula(text: &str) -> Result<Expr, SyntaxError> {
     if text.len() > MAX_BYTES {
         return Err(parser.error(MAX_BYTES..text.len(), "the formula is past the limit of 64 KiB"));
     }
+    crate::limit_exponents(text)?;
     let whole = parser.sum()?;
     match parser.peek() {
         None => Ok(whole.formula),

@@ -8,8 +8,10 @@
 pub mod claim;
 mod domain;
 mod error;
+mod exponents;
 mod formula;
 
 pub use domain::{binding, domain};
 pub use error::SyntaxError;
+pub use exponents::limit_exponents;
 pub use formula::formula;

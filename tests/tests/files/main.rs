@@ -5,6 +5,7 @@ mod arrays;
 mod commands;
 mod faults;
 mod layouts;
+mod limits;
 mod rounding;
 mod verify;
 mod workbooks;

@@ -101,21 +101,26 @@ impl Rows<'_> {
     /// Reads each row, which must hold one more value than the row before.
     fn read<T: Send>(
         &self,
-        values: impl Fn(&str, usize) -> Option<Vec<T>> + Sync,
+        values: impl Fn(&str, usize) -> Result<Vec<T>, String> + Sync,
     ) -> Result<Vec<Vec<T>>, String> {
         let row = |(count, row): (usize, &Row)| {
-            let values = values(&row.0, count + 1).filter(|values| values.len() == count + 1);
-            values
-                .ok_or_else(|| format!("row {0} of a triangle is not {0} valid numbers", count + 1))
+            let detail = match values(&row.0, count + 1) {
+                Ok(values) if values.len() == count + 1 => return Ok(values),
+                other => other.err().unwrap_or_default(),
+            };
+            Err(format!("row {0} of a triangle is not {0} valid numbers{detail}", count + 1))
         };
         let rows: Vec<_> =
             work::parallel(row, |row| self.0.par_iter().enumerate().map(row).collect());
         rows.into_iter().collect()
     }
 
-    fn words<T: FromStr + Send>(&self) -> Result<Vec<Vec<T>>, String> {
+    fn words<T: FromStr<Err: Display> + Send>(&self) -> Result<Vec<Vec<T>>, String> {
         self.read(|row, count| {
-            row.split(' ').take(count + 1).map(|word| word.parse().ok()).collect()
+            row.split(' ')
+                .take(count + 1)
+                .map(|word| word.parse().map_err(|why| format!(" ({why})")))
+                .collect()
         })
     }
 
@@ -125,9 +130,12 @@ impl Rows<'_> {
     ) -> Result<Vec<Vec<T>>, String> {
         self.read(|row, count| {
             let fits = row.len() == (N * count).div_ceil(3) * 4;
-            let bytes = fits.then(|| BASE64_STANDARD.decode(row))?.ok()?;
+            let bytes =
+                fits.then(|| BASE64_STANDARD.decode(row).ok()).flatten().unwrap_or_default();
             let (whole, rest) = bytes.as_chunks();
-            rest.is_empty().then(|| whole.iter().map(|&bytes| value(bytes)).collect())
+            rest.is_empty()
+                .then(|| whole.iter().map(|&bytes| value(bytes)).collect())
+                .ok_or_else(String::new)
         })
     }
 

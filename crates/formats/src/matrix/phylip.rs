@@ -32,12 +32,34 @@ pub(super) fn parse(name: &str, text: &str, options: &MatrixOptions) -> Result<M
             return Err(Error::new(name, format!("{count} taxa are declared, but {found} follow")));
         }
         let labels = Some(LabelSides { rows: true, columns: false });
-        delimited::read(
-            table,
-            &MatrixOptions { labels, diagonal: None, distances: false, ..options.clone() },
-        )
+        let options = MatrixOptions { labels, diagonal: None, distances: false, ..options.clone() };
+        let file = delimited::read(table, &options)?;
+        match file.matrix.order() == count {
+            true => Ok(file),
+            false => {
+                Err(Error::new(name, format!("the rows do not hold {count} taxa's distances")))
+            }
+        }
     };
-    read(false).or_else(|error| read(true).map_err(|_| error))
+    // The first digits of a bad number must not pass for the end of a name.
+    let may_be_fixed = || !content(text).skip(1).any(|(_, line)| splits_a_number(line));
+    read(false).or_else(|error| may_be_fixed().then(|| read(true).ok()).flatten().ok_or(error))
+}
+
+/// Whether a name of the fixed width would end inside a number.
+fn splits_a_number(line: &str) -> bool {
+    let Some((name, values)) = line.split_at_checked(NAME_WIDTH) else { return false };
+    let before = name.rsplit([' ', '\t']).next().unwrap_or_default();
+    let after = values.split([' ', '\t']).next().unwrap_or_default();
+    !is_continued(line)
+        && !before.is_empty()
+        && !after.is_empty()
+        && looks_numeric(&[before, after].concat())
+}
+
+/// A long row goes on, indented, on the next lines.
+fn is_continued(line: &str) -> bool {
+    line.starts_with([' ', '\t']) && line.split_whitespace().next().is_some_and(looks_numeric)
 }
 
 /// One tab-separated row for each taxon, on the line where it began.
@@ -46,8 +68,7 @@ fn as_rows(text: &str, fixed_width: bool) -> String {
     for (number, line) in content(text).skip(1) {
         let first = line.split_whitespace().next().unwrap_or_default();
         let mut values = line;
-        // A long row goes on, indented, on the next lines.
-        if !(line.starts_with([' ', '\t']) && looks_numeric(first)) {
+        if !is_continued(line) {
             let name;
             (name, values) = match fixed_width {
                 true => line.split_at_checked(NAME_WIDTH).unwrap_or((line, "")),

@@ -102,7 +102,6 @@ fn read_file(root: &Path, path: &Path) -> Result<Claim> {
     };
     let claim = read().map_err(|error| error.in_file(path))?;
     let certificate = claim.certificate_path().filter(|path| path.is_file());
-    let stored =
-        certificate.map(|path| fs::read(&path).map_err(|error| Error::from(error).in_file(path)));
+    let stored = certificate.map(|path| crate::certificate::read_bytes(&path));
     Ok(Claim { stored: stored.transpose()?.map(Cow::Owned), ..claim })
 }

@@ -20,11 +20,14 @@ const OPERATIONS: [&str; 3] = ["power", "scale", "map"];
 /// The parameters whose integer values change a family's formula, range or domain.
 const SHAPES: [&str; 5] = ["alpha", "beta", "Y", "p", "d"];
 
-/// The most coordinates of a law, and the most densities and lattices in one triplet.
+/// The most coordinates of a law, and the most densities and lattices in it.
 pub(super) const MAX_COUNT: usize = 1000;
 
 /// The law that a table describes: a family, a sum of laws, or a triplet written out.
 pub(crate) fn law(table: Field) -> Result<Law> {
+    if let Some(past) = spread_jumps(table).get(MAX_COUNT) {
+        return Err(past.error("the densities and lattices are past the limit of 1,000"));
+    }
     let mut law = if let Some(name) = table.get("family") {
         family(table, name)?.into()
     } else if let Some(terms) = table.get("sum") {
@@ -46,6 +49,13 @@ pub(crate) fn law(table: Field) -> Result<Law> {
         law = changed.map_err(|why| field.error(why))?;
     }
     Ok(law)
+}
+
+/// The tables of a law, and of the terms of its sum, that hold a density or a lattice.
+fn spread_jumps(table: Field) -> Vec<Field> {
+    let under = |key| table.get(key).map(Field::items).unwrap_or_default().into_iter();
+    let own = under("jumps").filter(|part| part.get("at").is_none());
+    own.chain(under("sum").flat_map(spread_jumps)).collect()
 }
 
 /// Whether a number with more digits than floating point keeps may bear on the cumulant's domain.
@@ -117,9 +127,6 @@ pub(crate) fn family_name(field: Field) -> Result<String> {
 fn triplet(table: Field) -> Result<Triplet> {
     table.allow(&[&["gaussian", "drift", "jumps", "family", "sum"], &OPERATIONS[..]].concat())?;
     let parts = table.each("jumps", Ok)?;
-    if let Some(past) = parts.iter().filter(|part| part.get("at").is_none()).nth(MAX_COUNT) {
-        return Err(past.error("the densities and lattices are past the limit of 1,000"));
-    }
     let jumps: Vec<Jumps> = parts.iter().copied().map(jumps).collect::<Result<_>>()?;
     let gaussian = table.get("gaussian").map(gaussian).transpose()?.unwrap_or_default();
     let mut drift = table.get("drift").map(numbers).transpose()?.unwrap_or(vec![0.0]);

@@ -16,6 +16,7 @@ pub struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(text: &'a str) -> Result<Self, SyntaxError> {
+        crate::limit_exponents(text)?;
         let table = DeTable::parse(text).map_err(|error| placed(text, &error, 0..0))?;
         Ok(Self { text, root: Spanned::new(0..0, DeValue::Table(table.into_inner())) })
     }
@@ -65,7 +66,7 @@ impl<'a> Field<'a> {
 
     /// The value of a key, if this is a table that has it.
     pub fn get(self, key: &str) -> Option<Self> {
-        Some(Self { value: self.table().ok()?.get(key)?, ..self })
+        Some(Self { value: self.value.get_ref().as_table()?.get(key)?, ..self })
     }
 
     /// The value of a key that must be there.
