@@ -66,7 +66,6 @@ FUNCTIONS: dict[str, tuple[int, Callable[..., Any]]] = {
         f"complex-{name}": (2, operator.methodcaller(name)) for name in ("exp", "log", "sin", "cos")
     },
     "complex-mul": (4, operator.mul),
-    "complex-divide": (4, operator.truediv),
     "complex-pow": (4, lambda z, w: (z.log() * w).exp()),
 }
 SPECIAL = ("gamma", "besselk", "matern")

@@ -47,7 +47,6 @@ fn complex(name: &str, parts: &[Ball]) -> Result<ComplexBall, Failure> {
         ("sin", [z]) => z.sin(),
         ("cos", [z]) => z.cos(),
         ("mul", [z, w]) => Ok(z * w),
-        ("divide", [z, w]) => z.divide(w),
         ("pow", [z, w]) => z.pow(w),
         _ => panic!("no complex function `{name}` of {} parts", parts.len()),
     }

@@ -54,19 +54,9 @@ impl Polynomial {
         self.0.iter().rfold(Rational::zero(), |total, c| sum(&product(&total, x), c))
     }
 
-    /// The polynomial with `inner` in place of the variable.
-    pub fn compose(&self, inner: &Self) -> Self {
-        self.0.iter().rfold(Self::default(), |sum, c| sum * inner + Self::new([c.clone()]))
-    }
-
     /// The product with a number.
     pub fn scaled(&self, factor: &Rational) -> Self {
         Self::new(self.0.iter().map(|c| product(c, factor)))
-    }
-
-    /// A power.
-    pub fn pow(&self, power: usize) -> Self {
-        (0..power).fold(Self::from_integers(&[1]), |product, _| product * self)
     }
 
     /// The derivative.

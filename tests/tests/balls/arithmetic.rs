@@ -63,9 +63,6 @@ proptest! {
         let (z, w) = (ComplexBall { re, im }, ComplexBall { re: other_re, im: other_im });
         let product = &z * &w;
         prop_assert!(contains(&product.re, &(&a * &c - &b * &d)) && contains(&product.im, &(&a * d + &b * c)));
-        if let Ok(back) = product.divide(&w) {
-            prop_assert!(contains(&back.re, &a) && contains(&back.im, &b));
-        }
     }
 }
 

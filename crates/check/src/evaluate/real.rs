@@ -191,7 +191,6 @@ impl Real {
                 return short_power(base).map(Self::Rational);
             }
             let square = self.signed_square().filter(|s| u64::from(q) <= size(s))?;
-            let square = if p % 2 == 0 { square.abs() } else { square };
             short_power(&if q == 1 { square } else { perfect_root(&square, q)? }).map(Self::root)
         };
         match self.is_short(bits).then(exact).flatten() {

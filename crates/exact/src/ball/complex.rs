@@ -20,25 +20,9 @@ impl From<Ball> for ComplexBall {
 }
 
 impl ComplexBall {
-    /// The complex conjugate.
-    pub fn conj(&self) -> Self {
-        Self { re: self.re.clone(), im: -&self.im }
-    }
-
-    /// The product with i.
-    pub fn times_i(&self) -> Self {
-        Self { re: -&self.im, im: self.re.clone() }
-    }
-
     /// The squared modulus.
     pub fn norm_squared(&self) -> Ball {
         self.re.square() + self.im.square()
-    }
-
-    /// The quotient.
-    pub fn divide(&self, by: &Self) -> Result<Self, Failure> {
-        let (top, bottom) = (self * &by.conj(), by.norm_squared());
-        Ok(Self { re: top.re.divide(&bottom)?, im: top.im.divide(&bottom)? })
     }
 
     /// The argument, in (−π, π]. A ball that crosses the negative axis is imprecise.
