@@ -41,6 +41,11 @@ fn equal_spellings_cancel_only_on_the_diagonal() {
 }
 
 #[test]
+fn zero_to_a_power_that_may_be_zero_is_not_called_undefined() {
+    assert_eq!(value("0^(i*(log(4) - 2*log(2)))", "1", "1"), Err(Failure::Imprecise));
+}
+
+#[test]
 fn other_values_have_their_known_digits() {
     for (formula, expected) in [
         ("exp(-r^1.5)", "0.0591057"),

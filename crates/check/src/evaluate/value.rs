@@ -139,7 +139,8 @@ impl Value {
             }
         }
         if self.is_zero() == Some(true) {
-            let sign = power.re.sign().ok_or(Failure::Imprecise)?;
+            // An exponent that may be 0 may give 1.
+            let sign = power.is_zero().and(power.re.sign()).ok_or(Failure::Imprecise)?;
             return if sign.is_gt() { Ok(complex.like(0)) } else { Err(Failure::Undefined) };
         }
         let whole = power.as_rational().filter(|n| n.is_integer()).and_then(|n| n.numer().to_i16());
