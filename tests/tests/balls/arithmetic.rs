@@ -52,6 +52,18 @@ proptest! {
     }
 
     #[test]
+    fn quick_sums_and_divisors_agree_with_the_plain_ones(x in rational(150), y in rational(150)) {
+        let long = integer(3).pow(50);
+        for (x, y) in [(&x / &long, &y / &long), (x.clone(), &y - &x), (x.clone(), -&x), (x, y)] {
+            prop_assert_eq!(exact::rational::sum(&x, &y).into_raw(), (&x + &y).into_raw());
+            let (a, b) = (x.denom(), y.denom());
+            let plain = exact::Rational::new(a.clone(), b.clone());
+            prop_assert_eq!(exact::rational::lcm(a, b), plain.numer() * b);
+            prop_assert_eq!(ratio(a.clone(), -b).into_raw(), (-plain).into_raw());
+        }
+    }
+
+    #[test]
     fn a_rational_is_enclosed_to_its_precision(x in rational(150), bits in precision()) {
         let ball = Ball::rational(&x, bits);
         prop_assert!(x.is_zero() || ball.width().magnitude() <= ball.magnitude() - i64::from(bits) + 3);
