@@ -50,7 +50,7 @@ def passes(command: list[str], seconds: int, **variables: str) -> tuple[bool, fl
 
 def tests_by_mutant(options: argparse.Namespace, journal: Journal) -> dict[int, list[Test]]:
     """The tests that reach each mutant, found by running each one with no mutant active."""
-    reaching = defaultdict(list)
+    reaching, failing = defaultdict(list), []
     for target, binary in build.test_binaries(options.targets.split(",")).items():
         listed = subprocess.check_output([binary, "--list"], text=True)
         for function in re.findall(r"^(\S+): test$", listed, re.MULTILINE):
@@ -63,10 +63,13 @@ def tests_by_mutant(options: argparse.Namespace, journal: Journal) -> dict[int, 
                     passed, seconds = passes(command, 600, REACHED=record.name)
                     reached = sorted(set(map(int, record.read().split())))
                 if not passed:
-                    raise SystemExit(f"{name} fails with no mutant: {' '.join(command)}")
+                    failing.append(f"fails with no mutant: {' '.join(command)}")
+                    continue
                 journal.note("test", name, (journal["woven"]["digest"], seconds, reached))
             for number in reached:
                 reaching[number].append(Test(name, command, seconds))
+    if failing:
+        raise SystemExit("\n".join(failing))
     return reaching
 
 

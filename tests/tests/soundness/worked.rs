@@ -128,7 +128,12 @@ fn ranges_are_rounded_outwards() {
 #[test]
 fn only_true_facts_about_terms_are_shown() {
     ask("facts", |Row { context, argument, .. }, term| {
-        let interval = |text| -> Interval { syntax::interval(text).unwrap() };
+        let interval = |text| -> Interval {
+            match syntax::domain(text).unwrap().set {
+                check::Set::Interval(interval) => interval,
+                other => panic!("{other:?} is no interval"),
+            }
+        };
         Ok(shown(match argument.rsplit_once(' ').unwrap_or((argument, "")) {
             ("positive", _) => context.is_positive(term),
             ("nonnegative", _) => context.is_nonnegative(term),
