@@ -1,4 +1,4 @@
-//! Input past a limit is refused with a message that names the limit.
+//! Input that is damaged, or past a limit, is refused with a message that names the cause.
 
 use std::fs::File;
 
@@ -19,6 +19,13 @@ fn phylip_with_a_bad_number_is_not_read_another_way() {
         let error = read.expect_err(text).to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn rows_that_are_only_rulings_have_no_last_column() {
+    let text = "| | a |1 |1 |1  5\nb |\n|---|---|---|\n---|\n 1 x|\n| a | 1 | 0.5 |   A  R\nA| 0.R | 1 |\n";
+    let error = MatrixFile::parse("m", text.into(), &Default::default()).unwrap_err();
+    assert_eq!(error.to_string(), "m, line 2, column 1: \"b\" is not a number");
 }
 
 #[test]

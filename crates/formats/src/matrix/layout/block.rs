@@ -94,11 +94,11 @@ fn extent(row: &Outline, columns: &[usize]) -> Range<usize> {
 /// part of a matrix that has symbols in it.
 fn text_column(sheet: &Outlined, rows: &Range<usize>) -> Option<usize> {
     let end = sheet.row(rows.end - 1).end();
+    let last = end.checked_sub(1)?;
     let ends_in_text =
-        |row: usize| sheet.row(row).end() == end && sheet.row(row).at(end - 1) == Kind::Label;
+        |row: usize| sheet.row(row).end() == end && sheet.row(row).at(last) == Kind::Label;
     let has_foot = rows.end < sheet.table.row_count()
         && ends_in_text(rows.end)
         && !sheet.is_set_apart(rows.end - 1);
-    (end > 0 && ends_in_text(rows.start) && ends_in_text(rows.end - 1) && !has_foot)
-        .then(|| end - 1)
+    (ends_in_text(rows.start) && ends_in_text(rows.end - 1) && !has_foot).then_some(last)
 }
