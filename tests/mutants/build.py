@@ -2,8 +2,8 @@
 
 import hashlib
 import json
-import shutil
 import subprocess
+from collections.abc import Container
 from pathlib import Path
 
 import listing
@@ -14,6 +14,7 @@ from listing import Mutant
 ROOT = Path(__file__).resolve().parents[2]
 WORK = ROOT / "target/mutants"
 TREE = WORK / "tree"
+PLAIN = WORK / "plain"
 
 
 def put(path: Path, content: bytes) -> None:
@@ -23,28 +24,24 @@ def put(path: Path, content: bytes) -> None:
         path.write_bytes(content)
 
 
-def copy_workspace() -> dict[str, bytes]:
-    """Copies all but the trusted sources, and returns those."""
+def tracked() -> list[str]:
     command = ["git", "ls-files", "--cached", "--others", "--exclude-standard"]
-    trusted = tuple(f"crates/{crate}/src/" for crate in listing.CRATES)
-    sources = {}
-    for file in subprocess.check_output(command, cwd=ROOT, text=True).splitlines():
-        path = ROOT / file
-        if file.startswith(trusted):
-            sources[file] = path.read_bytes()
-        elif path.is_symlink() and not (TREE / file).is_symlink():
-            shutil.copy(path, TREE / file, follow_symlinks=False)
-        elif path.is_file():
-            put(TREE / file, path.read_bytes())
-    return sources
+    return subprocess.check_output(command, cwd=ROOT, text=True).splitlines()
+
+
+def copy_workspace(tree: Path, leaving_out: Container[str] = ()) -> None:
+    for file in tracked():
+        path, copy = ROOT / file, tree / file
+        if path.is_file() and file not in leaving_out:
+            put(copy, path.read_bytes())
+        elif path.is_dir() and not copy.exists():
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.symlink_to(path.readlink())
 
 
 def weave_all(sources: dict[str, bytes], journal: Journal) -> list[Mutant]:
-    plain = WORK / "plain"
-    shutil.copytree(ROOT / "crates", plain / "crates", dirs_exist_ok=True)
-    shutil.copy(ROOT / "Cargo.toml", plain)
-    shutil.copytree(TREE / "tests", plain / "tests", dirs_exist_ok=True)
-    mutants = listing.mutants(sources, plain)
+    copy_workspace(PLAIN)
+    mutants = listing.mutants(sources, PLAIN)
     roots = {file: listing.parse(source) for file, source in sources.items()}
     for mutant in mutants:
         if mutant.name not in journal["number"]:
@@ -74,7 +71,9 @@ def weave_all(sources: dict[str, bytes], journal: Journal) -> list[Mutant]:
 
 
 def prepare(journal: Journal) -> list[Mutant]:
-    sources = copy_workspace()
+    trusted = tuple(f"crates/{crate}/src/" for crate in listing.CRATES)
+    sources = {file: (ROOT / file).read_bytes() for file in tracked() if file.startswith(trusted)}
+    copy_workspace(TREE, leaving_out=sources)
     digest = hashlib.sha256(repr(sorted(sources.items())).encode()).hexdigest()
     if journal["woven"].get("digest") != digest:
         journal.note("woven", "mutants", [vars(m) for m in weave_all(sources, journal)])

@@ -35,6 +35,12 @@ class Mutant:
     column: int
     name: str
 
+    def applied(self, source: bytes, start: int, end: int) -> bytes:
+        """That part of the source, with the change made."""
+        rest = source[self.end : end]
+        rest = rest if self.replacement else rest.removeprefix(b",")
+        return source[start : self.start] + self.replacement.encode() + rest
+
 
 def exposed(source: bytes) -> bytes:
     """Spells `require!` as a function of the same length, since parsers do not look into macros."""

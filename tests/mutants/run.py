@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import build
+import constants
 from journal import Journal
 from listing import Mutant
 from weave import UNVIABLE
@@ -141,7 +142,11 @@ def main() -> int:
 
     if not options.list:
         wanted = ("survives", "caught") if options.again else ("survives",)
-        hunt([mutant for mutant in mutants if outcome(mutant) in wanted], options, journal)
+        chosen = [mutant for mutant in mutants if outcome(mutant) in wanted]
+        hunt([mutant for mutant in chosen if mutant.genre != "Constant"], options, journal)
+        for mutant in chosen:
+            if mutant.genre == "Constant":
+                constants.hunt(mutant, journal)
     survivors = [mutant for mutant in mutants if outcome(mutant) == "survives"]
     for mutant in survivors:
         print(f"{mutant.file}:{mutant.line}:{mutant.column}  {mutant.name}")

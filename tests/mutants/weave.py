@@ -56,12 +56,6 @@ def site(root: Node, mutant: Mutant, width: int) -> Node:
     return node if around[0].type.startswith("let_") else around[0]
 
 
-def changed(source: bytes, node: Node, mutant: Mutant) -> bytes:
-    rest = source[mutant.end : node.end_byte]
-    rest = rest.lstrip().removeprefix(b",") if mutant.genre == "StructField" else rest
-    return source[node.start_byte : mutant.start] + mutant.replacement.encode() + rest
-
-
 def woven(file: str, source: bytes, mutants: dict[int, tuple[Mutant, int]]) -> list[Piece]:
     root = parse(source)
     switch = "crate::switch" if file.startswith("crates/exact") else "exact::switch"
@@ -97,7 +91,7 @@ def woven(file: str, source: bytes, mutants: dict[int, tuple[Mutant, int]]) -> l
         yield from original(node)
         yield b"),", None
         for number in numbers:
-            text = changed(source, node, mutants[number][0]).decode()
+            text = mutants[number][0].applied(source, node.start_byte, node.end_byte).decode()
             yield f"\n{number} => {wrap}({text}),".encode(), number
         yield f"_ => unreachable!() }}{closing}".encode(), None
 

@@ -147,3 +147,16 @@ fn each_side_condition_has_its_rejection() {
     let long = SpectrumEvidence { base: vec![integer(2).into(); 257], ..plain.clone() };
     rejects(powers("2^(-hamming(x,y))"), &long, "limit of 256 integers");
 }
+
+#[test]
+fn a_rejection_says_whether_more_bits_may_mend_it() {
+    let is_imprecise = |formula| {
+        let evidence = SpectrumEvidence { dimension: 1, precision: 64, base: Vec::new() };
+        let statement = Statement::Kernel(statement(formula, "{0,1}", "psd"));
+        let checked =
+            Theorem::check(Certificate { statement, evidence: Evidence::Spectrum(evidence) });
+        checked.unwrap_err().is_imprecise()
+    };
+    assert!(is_imprecise("1/(exp(1e-40) - 1 + hamming(x,y))"));
+    assert!(!is_imprecise("1/hamming(x,y)"));
+}

@@ -53,3 +53,13 @@ fn a_quotient_that_fits_is_found_however_long_the_dividend() {
     }
     assert_eq!(short("1/3").floor(129), None);
 }
+
+#[test]
+fn a_dyadic_number_keeps_its_value() {
+    for top in [0, 1, -1, 12, -40, 3 << 100, i128::MAX, i128::MIN] {
+        for twos in [-200, -3, 0, 5] {
+            let value = integer(top) * integer(2).pow(twos);
+            assert_eq!(Fraction::dyadic(top, twos.into()).rational(), value, "{top}, {twos}");
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! The side conditions that come before any rule: on denials, and on the kind of evidence.
 
 use check::{Certificate, Evidence, Statement, Theorem, Verdict};
-use kernelcert::kernel;
+use kernelcert::{kernel, matrix};
 
 use crate::question;
 
@@ -21,4 +21,12 @@ fn evidence_for_another_kind_of_statement_is_rejected() {
     let evidence = Evidence::Law(check::law::LawEvidence::Evident);
     let rejection = Theorem::check(Certificate { statement, evidence }).unwrap_err();
     assert_eq!(rejection.0, "the evidence is for another kind of statement");
+}
+
+#[test]
+fn a_denial_is_about_the_matrix_of_what_it_denies() {
+    let input = matrix::Input::elements(matrix::Elements::Integers(vec![1, 2, 2, 1]));
+    let theorem = matrix::decide(input, &matrix::Options::default()).unwrap().theorem.unwrap();
+    let denial = Statement::Not(Box::new(theorem.statement().clone()));
+    assert_eq!(denial.about_matrix().map(|statement| statement.matrix.order()), Some(2));
 }

@@ -121,3 +121,19 @@ fn a_tower_of_powers_overflows_no_exponent() {
     let rejection = Theorem::check_within(serde_json::from_value(tower).unwrap(), budget);
     assert_eq!(rejection.unwrap_err().to_string(), "the arithmetic passes the limit on work");
 }
+
+#[test]
+fn long_numbers_count_against_memory_and_short_ones_do_not() {
+    let keep = |bits, words| Budget { steps: 0, words }.run(|| work::keep(bits));
+    assert_eq!(
+        [keep(256, 0), keep(640, 10), keep(640, 9)],
+        [Ok(()), Ok(()), Err(Exceeded::Memory)]
+    );
+}
+
+#[test]
+fn a_product_and_a_quotient_cost_as_the_lengths_of_their_numbers() {
+    let cost = |job: fn()| (0..).find(|&steps| Budget { steps, words: 0 }.run(job).is_ok());
+    assert_eq!(cost(|| work::multiply(640, 320)), Some(12 * 7 + 40));
+    assert_eq!(cost(|| work::divide(640, 192)), Some(11 * 7 + 40));
+}
