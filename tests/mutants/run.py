@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import signal
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ from weave import UNVIABLE
 
 TARGETS = "balls,claims,derivations,files,levy,matrices,radial,refute,soundness"
 MEMORY_KIB = 3 << 20
+MOST_TIMEOUTS = 4
 
 
 class Test(NamedTuple):
@@ -28,9 +30,13 @@ class Test(NamedTuple):
     seconds: float
 
 
-def passes(command: list[str], seconds: int, **variables: str) -> tuple[bool, float]:
-    """Runs a test under limits on processor time and memory, and gives the time that it used."""
-    limited = ["sh", "-c", f'ulimit -c 0 && ulimit -t {seconds} && ulimit -v {MEMORY_KIB} && "$@"']
+def run_test(command: list[str], seconds: int, **variables: str) -> tuple[int, float]:
+    """Runs a test under limits on processor time and memory. Gives its exit status and its time."""
+    limited = [
+        "sh",
+        "-c",
+        f'ulimit -c 0 && ulimit -t {seconds} && ulimit -v {MEMORY_KIB} && exec "$@"',
+    ]
     settings = {
         "INSTA_UPDATE": "no",
         "INSTA_WORKSPACE_ROOT": str(build.TREE),
@@ -45,8 +51,8 @@ def passes(command: list[str], seconds: int, **variables: str) -> tuple[bool, fl
         stderr=subprocess.DEVNULL,
     )
     _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    return status == 0, usage.ru_utime + usage.ru_stime
+    process.returncode = os.waitstatus_to_exitcode(status)
+    return process.returncode, usage.ru_utime + usage.ru_stime
 
 
 def tests_by_mutant(options: argparse.Namespace, journal: Journal) -> dict[int, list[Test]]:
@@ -61,9 +67,9 @@ def tests_by_mutant(options: argparse.Namespace, journal: Journal) -> dict[int, 
             version, seconds, reached = journal["test"].get(name, (None, 0, []))
             if version != journal["woven"]["digest"] or options.tests:
                 with tempfile.NamedTemporaryFile("r") as record:
-                    passed, seconds = passes(command, 600, REACHED=record.name)
+                    status, seconds = run_test(command, 600, REACHED=record.name)
                     reached = sorted(set(map(int, record.read().split())))
-                if not passed:
+                if status:
                     failing.append(f"fails with no mutant: {' '.join(command)}")
                     continue
                 journal.note("test", name, (journal["woven"]["digest"], seconds, reached))
@@ -94,16 +100,21 @@ def hunt(mutants: list[Mutant], options: argparse.Namespace, journal: Journal) -
             promise = 1 + min(kills[module, test.name], 10) + 10 * kills[function, test.name]
             return test.name != known, (test.seconds + 0.005) / promise
 
-        left, killer = options.budget, None
+        left, killer, timeouts = options.budget, None, 0
         for test in sorted(reaching[number], key=rank):
             if test.seconds <= left or test.name == known or left == options.budget:
                 left -= test.seconds
-                if not passes(test.command, int(4 * test.seconds) + 2, MUTANT=str(number))[0]:
+                status, _ = run_test(test.command, int(4 * test.seconds) + 1, MUTANT=str(number))
+                # A slow test might still pass, so the hunt goes on for one that fails.
+                timeouts += status == -signal.SIGKILL
+                if status not in (0, -signal.SIGKILL):
                     killer = test.name
                     kills.update([(module, killer), (function, killer)])
+                if killer or timeouts == MOST_TIMEOUTS:
                     break
         if killer or not options.tests:
             journal.note("killer", mutant.name, killer)
+            journal.note("timeouts", mutant.name, timeouts)
 
     with ThreadPoolExecutor(options.jobs) as pool:
         list(pool.map(attack, mutants))
@@ -149,7 +160,8 @@ def main() -> int:
                 constants.hunt(mutant, journal)
     survivors = [mutant for mutant in mutants if outcome(mutant) == "survives"]
     for mutant in survivors:
-        print(f"{mutant.file}:{mutant.line}:{mutant.column}  {mutant.name}")
+        slow = "  [times out]" if journal["timeouts"].get(mutant.name) else ""
+        print(f"{mutant.file}:{mutant.line}:{mutant.column}  {mutant.name}{slow}")
     stale = {name for name in judged if re.search(options.mutants, name)}
     stale -= {mutant.name for mutant in mutants if outcome(mutant).startswith("harmless")}
     for name in sorted(stale):
