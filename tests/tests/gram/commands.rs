@@ -150,6 +150,12 @@ fn doubtful_levels_are_reported() {
 }
 
 #[test]
+fn a_level_in_wide_letters_is_reported_beside_its_twin() {
+    let folder = Folder::with(&[("t.csv", "colour\nred\nｒｅｄ\nblue\n")]);
+    assert!(folder.run("aa t.csv").stderr.contains("`red` and `ｒｅｄ`"));
+}
+
+#[test]
 fn an_accent_is_one_level_however_it_is_encoded() {
     let folder = Folder::with(&[("t.csv", "drink\ncaf\u{e9}\ncafe\u{301}\ntea\n")]);
     let report = folder.run("aa t.csv --json").json();

@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use formats::Table;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Categories;
 
@@ -36,7 +37,8 @@ pub fn doubts(
     sign.into_iter().chain(twins).collect()
 }
 
-/// What is left of a label without its case, its spaces and a final full stop.
+/// What is left of a label without its case, its width, its spaces and a final full stop.
 fn spelling(label: &str) -> String {
-    label.trim_end_matches('.').to_lowercase().split_whitespace().collect()
+    let plain: String = label.nfkc().collect();
+    plain.trim_end_matches('.').to_lowercase().split_whitespace().collect()
 }
